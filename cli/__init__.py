@@ -1,0 +1,42 @@
+"""The `foretalk` command. Each subcommand imports what it needs when it runs, so that start-up stays short."""
+
+import logging
+import signal
+import sys
+
+import click
+
+from ..planner.errors import ForetalkError
+from .corpora import generate, show, stats, verify
+from .domains import domain, plan
+
+__all__ = ["foretalk", "main"]
+
+
+class _Foretalk(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ForetalkError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(f"{error.filename or 'standard output'}: {error.strerror}") from None
+
+
+@click.group(cls=_Foretalk, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="foretalk")
+def foretalk() -> None:
+    """Generate labelled negotiations from a PDDL domain, and referee the agents that play them."""
+
+
+for command in (generate, verify, stats, show, domain, plan):
+    foretalk.add_command(command)
+
+
+def main() -> None:
+    logging.basicConfig(format="Warning: %(message)s", level=logging.WARNING)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that partial files are removed.
+    sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
+    foretalk(prog_name="foretalk")

@@ -1,0 +1,139 @@
+"""Commands for people who write domains."""
+
+import json
+import shlex
+
+import click
+
+from ..planner.classical import MAX_STATES
+from . import options
+
+
+@click.group()
+def domain() -> None:
+    """Start, check and understand domains."""
+
+
+@domain.command("list")
+@options.as_json
+def list_domains(as_json: bool) -> None:
+    """List the bundled domains."""
+    from ..domains import bundled_domains, load_domain
+
+    found = {name: (folder, load_domain(folder)) for name, folder in bundled_domains().items()}
+    if as_json:
+        rows = [
+            {"name": name, "about": each.about, "roles": each.roles, "folder": str(folder)}
+            for name, (folder, each) in found.items()
+        ]
+        return options.print_json({"domains": rows})
+    for name, (_, each) in found.items():
+        click.echo(f"{name:<{max(map(len, found))}}  {each.about}")
+
+
+@domain.command()
+@click.argument("folder", metavar="DIR", type=options.FILE)
+@options.as_json
+def new(folder: str, as_json: bool) -> None:
+    """Start a domain in DIR: three commented files that work as they are."""
+    from ..domains import new_domain
+
+    new_domain(folder)
+    click.echo(f"Wrote {folder}. Edit its three files, then run: foretalk domain check {shlex.quote(folder)}", err=True)
+    if as_json:
+        options.print_json({"folder": folder})
+
+
+@domain.command()
+def schema() -> None:
+    """Print the JSON Schema of dialogue.yaml, for editors."""
+    from ..domains import dialogue_schema
+
+    click.echo(json.dumps(dialogue_schema(), indent=2))
+
+
+@domain.command()
+@click.argument("domain")
+@options.count("How many scenarios to play.", 2000)
+@options.seed(0)
+@options.detours
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@options.as_json
+def check(domain: str, n: int, seed: int, detours: float, strict: bool, as_json: bool) -> None:
+    """Look for mistakes in a domain's files, then in sample dialogues."""
+    from .. import corpus
+
+    report = corpus.check(domain, n, seed=seed, detours=detours)
+    if as_json:
+        options.print_json(report, ok=report.ok)
+    else:
+        options.print_table(
+            [
+                *((f"Private facts of {role}", count) for role, count in report.private_facts.items()),
+                ("Ground acts", report.ground_acts),
+                ("Scenarios played", report.scenarios),
+                ("Turns per dialogue", f"{report.turns:.2f}"),
+                ("Feasible", f"{report.feasible:.1%}"),
+                ("Agreed", f"{report.agreed:.1%}"),
+                *([("Feasible deals missed", report.missed_deals)] if report.missed_deals else []),
+                *([("Dead ends", report.dead_ends)] if report.dead_ends else []),
+                *([("Endless loops", report.endless_loops)] if report.endless_loops else []),
+            ]
+        )
+        if report.missed_example:
+            click.echo(f"\nA feasible deal that was missed, {report.missed_example}")
+        for label, messages in (("Warning", report.warnings), ("Fault", report.errors)):
+            for message in messages:
+                click.echo(f"\n{label}: {message}")
+    if report.errors or (strict and report.warnings):
+        raise click.ClickException(f"{domain}: {len(report.errors)} fault(s), {len(report.warnings)} warning(s)")
+    if not as_json:
+        click.echo(
+            f"\n{report.domain} works" + (f", with {len(report.warnings)} warning(s)." if report.warnings else ".")
+        )
+
+
+@domain.command()
+@click.argument("domain")
+@click.option("--number", type=click.IntRange(0), default=0, metavar="I", help="Which of the seed's dialogues, from 0.")
+@options.seed(0)
+@options.detours
+@click.option("--picture", type=options.FILE, metavar="FILE", help="Also draw the graph of acts (.png, .svg or .pdf).")
+@options.force
+@options.as_json
+def explain(
+    domain: str, number: int, seed: int, detours: float, picture: str | None, force: bool, as_json: bool
+) -> None:
+    """Show one dialogue turn by turn: what the speaker knows, its goal and its plan."""
+    from .. import corpus
+    from ..domains import load_domain
+
+    loaded = load_domain(domain)
+    explanation = corpus.explain(loaded, number, seed=seed, detours=detours)
+    if picture:
+        corpus.draw_acts(loaded, picture, seed=seed, detours=detours, force=force)
+        click.echo(f"Wrote {picture}", err=True)
+    if as_json:
+        options.print_json(explanation)
+    else:
+        click.echo(explanation)
+    if explanation.fault:
+        raise click.ClickException(explanation.fault)
+
+
+@click.command()
+@click.argument("domain", metavar="DOMAIN.pddl", type=options.FILE)
+@click.argument("problem", metavar="PROBLEM.pddl", type=options.FILE)
+@click.option("--max-states", type=click.IntRange(1), default=MAX_STATES, show_default=True, metavar="N")
+@options.as_json
+def plan(domain: str, problem: str, max_states: int, as_json: bool) -> None:
+    """Find a cheapest plan for any classical PDDL task."""
+    from .. import planner
+
+    found = planner.plan(domain, problem, max_states=max_states)
+    if as_json:
+        options.print_json({"plan": found and list(map(str, found.acts)), "cost": found and found.cost})
+    elif found:
+        click.echo("\n".join([*map(str, found.acts), f"; cost = {found.cost}"]))
+    else:
+        click.echo("; no plan exists")

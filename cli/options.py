@@ -1,0 +1,51 @@
+"""Options and output that several commands share."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import click
+
+FILE = click.Path(readable=False)
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+force = click.option("--force", is_flag=True, help="Replace an existing output.")
+detours = click.option(
+    "--detours",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    metavar="P",
+    help="With this chance, a speaker takes a longer way to its goal.",
+)
+scenarios = click.option(
+    "--scenarios", type=FILE, metavar="FILE", help="Take both sides' private facts from this JSON Lines file."
+)
+
+
+def seed(default: int) -> Callable[[Any], Any]:
+    return click.option("--seed", type=click.IntRange(0), default=default, show_default=True, metavar="S")
+
+
+def count(help: str, default: int | None = None) -> Callable[[Any], Any]:
+    return click.option("-n", type=click.IntRange(1), default=default, show_default=True, metavar="N", help=help)
+
+
+def watched() -> bool:
+    """Whether a person can see a progress bar."""
+    return sys.stderr.isatty()
+
+
+def print_json(result: Any, **more: Any) -> None:
+    fields = result if isinstance(result, dict) else dataclasses.asdict(result)
+    click.echo(json.dumps({**fields, **more}))
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    """The first column is aligned left, the others right."""
+    cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for label, *values in cells:
+        aligned = (value.rjust(width) for value, width in zip(values, widths[1:], strict=True))
+        click.echo("  ".join([label.ljust(widths[0]), *aligned]).rstrip())

@@ -1,0 +1,111 @@
+"""Reading a corpus, one checked dialogue at a time."""
+
+import codecs
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..domains import Domain
+from ..domains.domain import FILES, build_domain
+from ..planner.errors import ForetalkError, Place
+from ..planner.source import Source
+from .output import meta_path
+from .record import FORMAT, Dialogue, Meta
+
+MAX_LINE_BYTES = 50_000_000
+
+T = TypeVar("T")
+
+
+def json_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
+    """Each line that is not blank, with its number."""
+    try:
+        with open(path, "rb", buffering=1 << 20) as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
+                if len(line) > MAX_LINE_BYTES:
+                    raise Place(str(path), number).past_limit(f"the line passes the limit of {MAX_LINE_BYTES:,} bytes")
+                if number == 1:
+                    line = line.removeprefix(codecs.BOM_UTF8)
+                if line and not line.isspace():
+                    yield number, line
+    except OSError as error:
+        raise ForetalkError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def parse_json(shape: type[T], data: bytes, where: object) -> T:
+    try:
+        return _adapter(shape).validate_json(data)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    if error["type"] != "json_invalid":
+        field = ".".join(map(str, error["loc"]))
+        raise ForetalkError(f"{where}: {field or 'the value'}: {error['msg'].lower()}")
+    if b"\0" in data:
+        raise ForetalkError(f"{where}: is not UTF-8 text; save it as UTF-8")
+    cause = error.get("ctx", {}).get("error", "")
+    problem = (
+        "the JSON is cut off (a truncated file, or one value over several lines)" if "EOF" in cause else "not JSON"
+    )
+    raise ForetalkError(f"{where}: {problem}: {cause}")
+
+
+def read_meta(corpus: str | Path) -> Meta | None:
+    """The description beside a corpus, if there is one."""
+    path = meta_path(corpus)
+    if not path.exists():
+        return None
+    data = b"".join(line for _, line in json_lines(path))
+    found = parse_json(dict[str, Any], data, path).get("format")
+    if isinstance(found, int) and found > FORMAT:
+        raise ForetalkError(f"{path}: has format {found}, but this Foretalk reads up to {FORMAT}; upgrade Foretalk")
+    return parse_json(Meta, data, path)
+
+
+def stored_domain(corpus: str | Path, meta: Meta) -> Domain:
+    """The domain that a corpus was made with, from the copy in its description."""
+    path, files = meta_path(corpus), meta["domain"]["files"]
+    domain = build_domain({name: Source(f"{path}:{name}", files.get(name, "")) for name in FILES})
+    if domain.hash != meta["domain"]["hash"]:
+        raise ForetalkError(f"{path}: the domain's files do not match their hash, so they were changed")
+    if domain.vectors != meta["vectors"]:
+        raise ForetalkError(f"{path}: 'vectors' is not the domain's order of private facts")
+    return domain
+
+
+def corpus_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
+    """The lines of a corpus. One that holds more or fewer dialogues than its description says is refused."""
+    if not Path(path).exists():
+        raise ForetalkError(f"{path}: no such file")
+    meta = read_meta(path)
+    if meta and Path(path).stat().st_size != meta["bytes"]:  # Line ends may differ, so only the count decides.
+        count, last = 0, (0, b"")
+        for count, last in enumerate(json_lines(path), 1):  # noqa: B007
+            pass
+        if count:
+            parse_json(Dialogue, last[1], Place(str(path), last[0]))
+        if count != meta["dialogues"]:
+            raise ForetalkError(
+                f"{path}: holds {count:,} dialogues, but {meta_path(path).name} says {meta['dialogues']:,}"
+                + (": the corpus is truncated" if count < meta["dialogues"] else "")
+            )
+    return json_lines(path)
+
+
+def numbered_dialogues(path: str | Path) -> Iterator[tuple[Place, Dialogue]]:
+    name = str(path)
+    for number, line in corpus_lines(path):
+        place = Place(name, number)
+        yield place, parse_json(Dialogue, line, place)
+
+
+def read(path: str | Path) -> Iterator[Dialogue]:
+    """The dialogues of a corpus, as dictionaries."""
+    return (dialogue for _, dialogue in numbered_dialogues(path))

@@ -1,0 +1,117 @@
+"""The record of a dialogue, and the description that stands beside a corpus. Both are plain dictionaries."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+from typing import Any, Literal
+
+from pydantic import ConfigDict, with_config
+from typing_extensions import NotRequired, TypedDict
+
+from ..domains import Domain
+from ..language import Span
+from ..planner import Act
+
+FORMAT = 1
+
+Outcome = Literal["agreed", "invalid", "disagreed", "unclear", "timeout", "error"]
+
+_strict = with_config(ConfigDict(strict=True, extra="allow"))
+
+
+@_strict
+class ActRecord(TypedDict):
+    name: str
+    args: list[str]
+
+
+@_strict
+class SpanRecord(TypedDict):
+    param: str
+    value: str
+    start: int
+    end: int
+
+
+@_strict
+class TurnRecord(TypedDict):
+    role: str
+    text: str
+    act: ActRecord | None
+    spans: list[SpanRecord]
+    detour: NotRequired[bool]
+    rung: NotRequired[int]
+    plan: NotRequired[list[ActRecord]]
+    violation: NotRequired[bool]
+
+
+@_strict
+class GoalRecord(TypedDict):
+    facts: list[str]
+    vector: list[int]
+
+
+@_strict
+class ErrorRecord(TypedDict):
+    role: str
+    cause: str
+
+
+@_strict
+class Dialogue(TypedDict):
+    id: str
+    domain: str
+    goals: dict[str, GoalRecord]
+    turns: list[TurnRecord]
+    outcome: Outcome
+    feasible: bool
+    error: NotRequired[ErrorRecord]
+
+
+@_strict
+class DomainRecord(TypedDict):
+    name: str
+    hash: str
+    files: dict[str, str]
+
+
+@_strict
+class Meta(TypedDict):
+    format: int
+    foretalk: str
+    command: str
+    options: dict[str, Any]
+    dialogues: int
+    bytes: int
+    vectors: dict[str, list[str]]
+    domain: DomainRecord
+
+
+def dialogue_id(domain: Domain, seed: int, number: int | str) -> str:
+    return f"{domain.name}-{seed}-{number}"
+
+
+def act_record(act: Act) -> ActRecord:
+    return {"name": act.name, "args": list(act.args)}
+
+
+def recorded_act(record: ActRecord) -> Act:
+    return Act(record["name"], tuple(record["args"]))
+
+
+def turn_record(role: str, text: str, act: Act | None, spans: Iterable[Span]) -> TurnRecord:
+    listed: list[SpanRecord] = [{"param": a, "value": b, "start": c, "end": d} for a, b, c, d in spans]
+    return {"role": role, "text": text, "act": act and act_record(act), "spans": listed}
+
+
+def describe_corpus(domain: Domain, command: str, options: dict[str, Any]) -> Meta:
+    """The description of a corpus that is still empty."""
+    return {
+        "format": FORMAT,
+        "foretalk": version("foretalk"),
+        "command": command,
+        "options": options,
+        "dialogues": 0,
+        "bytes": 0,
+        "vectors": domain.vectors,
+        "domain": {"name": domain.name, "hash": domain.hash, "files": domain.files},
+    }

@@ -1,0 +1,80 @@
+"""A run of planner against planner: its options, checked, and its batches."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..domains import Domain
+from ..planner.batches import WIDEST, in_batches
+from ..planner.errors import ForetalkError, LimitError, did_you_mean
+from ..planner.masks import Flags
+from ..planner.play import Played, play
+from ..planner.search import Search, batched_search
+from .encoding import Encoder
+from .faults import StuckError, first_faults
+from .scenarios import Scenarios
+
+PLANNERS = ("batched", "pyperplan")
+MAX_NUMBER = 2**63 - 1
+
+
+def check_count(name: str, value: object, least: int = 0) -> None:
+    if not isinstance(value, int) or not least <= value <= MAX_NUMBER:
+        raise ForetalkError(f"{name} must be a whole number from {least} to {MAX_NUMBER}, not {value!r}")
+
+
+def scenario_source(domain: Domain, seed: int, scenarios: Scenarios | None) -> Callable[[range], Flags]:
+    """What gives dialogues their scenarios: the user's file, or else the goal pool."""
+    return scenarios.take if scenarios else lambda numbers: domain.draw(seed, numbers)
+
+
+@dataclass(frozen=True)
+class Run:
+    domain: Domain
+    seed: int
+    scenarios: Scenarios | None = None
+    detours: float = 0.0
+    plans: bool = False
+    planner: str = "batched"
+
+    def __post_init__(self) -> None:
+        check_count("the seed", self.seed)
+        if not 0 <= self.detours <= 1:
+            raise ForetalkError(f"the chance of a detour must be from 0 to 1, not {self.detours}")
+        if self.planner not in PLANNERS:
+            raise ForetalkError(f"unknown planner '{self.planner}'{did_you_mean(self.planner, PLANNERS)}")
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self.domain, self.seed)
+
+    @cached_property
+    def _search(self) -> Search:
+        if self.planner == "batched":
+            return batched_search
+        from ..planner.pyperplan_search import PyperplanSearch
+
+        return PyperplanSearch(self.domain.negotiation)
+
+    def play(self, start: int, stop: int) -> Played:
+        numbers = range(start, stop)
+        facts = scenario_source(self.domain, self.seed, self.scenarios)(numbers)
+        options = {"detours": self.detours, "plans": self.plans, "search": self._search}
+        return play(self.domain.graph, facts, self.seed, numbers, **options)
+
+    def batches(self, n: int) -> Iterator[Played]:
+        """The first `n` dialogues, stuck or not."""
+        widest = min(WIDEST, max(64, 3_000_000 // (self.domain.negotiation.private_count + 1)))
+        if self.plans:
+            widest = min(widest, 4096)
+        try:
+            yield from in_batches(n, self.play, widest if self.planner == "batched" else 64)
+        except LimitError as error:
+            raise LimitError(f"domain '{self.domain.name}': {error}") from None
+
+    def finished_batches(self, n: int) -> Iterator[Played]:
+        """The first `n` dialogues. Stops with its transcript at one that is stuck."""
+        for played in self.batches(n):
+            for fault in first_faults(self.domain, played, self.encoder, self.seed):
+                raise StuckError(fault.message)
+            yield played

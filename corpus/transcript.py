@@ -1,0 +1,60 @@
+"""Dialogues as text for people."""
+
+import textwrap
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from ..planner.errors import ForetalkError
+from .reading import read
+from .record import Dialogue, TurnRecord, recorded_act
+
+_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
+
+
+def printable(text: str) -> str:
+    """Text on one line, with no character that a terminal would obey."""
+    return text.translate(_CONTROLS)
+
+
+def format_goals(goals: dict[str, list[str]]) -> list[str]:
+    lines = []
+    for role, facts in goals.items():
+        unbroken = " ".join(printable(fact).replace(" ", "\0") for fact in facts) or "no private fact holds"
+        lead = f"  {printable(role)}'s goal: "
+        wrapped = textwrap.wrap(
+            unbroken, 118, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
+        )
+        lines += (line.replace("\0", " ") for line in wrapped)
+    return lines
+
+
+def format_turn(turn: TurnRecord, width: int = 0, acts: bool = True) -> str:
+    notes = [str(recorded_act(turn["act"]))] if turn["act"] and acts else []
+    notes += ["[not understood]"] if turn["act"] is None else []
+    notes += [f"[{label}]" for label in ("detour", "violation") if turn.get(label)]
+    return printable("  ".join([f"{turn['role'] + ':':<{width + 1}} {turn['text']}", *notes]))
+
+
+def format_dialogue(dialogue: Dialogue, acts: bool = True) -> str:
+    """A transcript with both goals."""
+    width = max(map(len, dialogue["goals"]), default=0)
+    lines = [printable(f"{dialogue['id']}: {dialogue['outcome']}, {'' if dialogue['feasible'] else 'not '}feasible")]
+    lines += format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})
+    lines += ["", *(f"  {format_turn(turn, width, acts)}" for turn in dialogue["turns"])]
+    if error := dialogue.get("error"):
+        lines.append(printable(f"  [{error['role']} failed: {error['cause']}]"))
+    return "\n".join(lines)
+
+
+def select(
+    path: str | Path, n: int, *, skip: int = 0, id: str | None = None, outcome: str | None = None
+) -> Iterator[Dialogue]:
+    """The first `n` dialogues of a corpus that have this id and outcome, after `skip` of them."""
+    matching = (each for each in read(path) if id in (None, each["id"]) and outcome in (None, each["outcome"]))
+    found = False
+    for dialogue in islice(matching, skip, skip + (1 if id else n)):
+        found = True
+        yield dialogue
+    if not found:
+        raise ForetalkError(f"{path}: holds no {'such dialogue' if skip or id or outcome else 'dialogues'}")

@@ -1,0 +1,142 @@
+about: A customer phones a restaurant to book a table for tomorrow.
+ends-when: (over)
+roles:
+  customer:
+    about: You are phoning a restaurant to book a table for tomorrow.
+    private:
+      wants-time: {pick: 1}
+      party-of: {pick: 1}
+      accepts-bar: {chance: 0.65}
+      accepts-dearer: {chance: 0.65}
+      accepts-bigger: {chance: 0.65}
+      accepts-vip: {chance: 0.6}
+      accepts-other-time: {chance: 0.7}
+      proposes-times: {chance: 0.5}
+    meanings:
+      wants-time: "You want a table at {t}."
+      party-of: "Your party has {n} people."
+      accepts-bar: {true: You would sit at the bar., false: You will not sit at the bar.}
+      accepts-dearer: {true: You would take a more expensive table., false: You will not take a more expensive table.}
+      accepts-bigger: {true: You would take a bigger table., false: You do not want a bigger table.}
+      accepts-vip: {true: You would pay for the VIP room., false: You will not pay for the VIP room.}
+      accepts-other-time:
+        true: You could come an hour earlier or later (11 or 12 for lunch, 17 or 18 for dinner).
+        false: You cannot come at any other time.
+      proposes-times:
+        true: If you change the time, name the new time yourself; do not ask what is free.
+        false: If you change the time, ask what else is free; do not name a time yourself.
+    says:
+      request-table:
+        - "{Hello|Hi}, {may|can|could} I {reserve|book} a table for {n} people at {t} tomorrow?"
+        - "{Hello|Hi}, I'd like a table for {n} at {t} tomorrow{, please|}."
+        - "Do you have a table for {n} {people |}tomorrow at {t}?"
+      ask-bar:
+        - "{Can|Could} we sit at the bar {then|instead}?"
+        - "Would there be room for us at the bar?"
+        - "{What|How} about seats at the bar?"
+      ask-dearer:
+        - "{Can|Could} I have a more expensive table{ then|}?"
+        - "We'd pay more. Are any of your premium tables free?"
+        - "Do you have any pricier tables left?"
+      ask-bigger:
+        - "In {that|this} case, {can|could} I {reserve|book} a bigger table?"
+        - "Would you have a larger table{ for us|}?"
+        - "Is one of your bigger tables still {free|available}?"
+      take-vip:
+        - "{That's fine|No problem}, we'll take the VIP room."
+        - "Yes, I want that{, please|}."
+        - "The price is fine. Please book {it|the room} for us."
+      decline-vip:
+        - "No, the VIP room is too expensive for us."
+        - "{Thanks, but|Sorry,} that's more than we want to spend."
+      propose-time:
+        - "{How|What} about {t}? That {works for|suits} us too."
+        - "Could we come at {t} instead?"
+        - "We could also do {t}. Is that possible?"
+      ask-times:
+        - "What other times {are available|do you have} around then?"
+        - "Is anything free a little earlier or later?"
+        - "When else could you fit us in?"
+      take-time:
+        - "{All right|Good}, we'll take the table at {t}."
+        - "{Yes|Great}, {t} {works for us|suits us fine}."
+        - "All right, we want that time."
+      thank:
+        - "{Great|Perfect|Wonderful}, thank you{ very much|}. {Bye|See you tomorrow}!"
+        - "Thanks for your help. {Goodbye|Bye}."
+        - "That's {great|lovely}, we'll see you {then|tomorrow}. Bye."
+      give-up:
+        - "{Never mind|That's a pity}, we'll try somewhere else. {Bye|Goodbye}."
+        - "Then I'll have to leave it. Thanks anyway{, bye|}."
+        - "{OK|All right}, maybe another day. {Goodbye|Bye}."
+  server:
+    about: You answer the phone at a restaurant and take bookings for tomorrow.
+    private:
+      table-free: {chance: 0.25}
+      bar-free: {chance: 0.3}
+      dearer-free: {chance: 0.3}
+      bigger-free: {chance: 0.2}
+      vip-free: {chance: 0.5}
+    meanings:
+      table-free: {true: "An ordinary table is free at {t}.", false: "No ordinary table is free at {t}."}
+      bar-free: {true: There are seats at the bar., false: There are no seats at the bar.}
+      dearer-free: {true: You can offer a more expensive table., false: You cannot offer a more expensive table.}
+      bigger-free: {true: A bigger table is free., false: No bigger table is free.}
+      vip-free:
+        true: The VIP room is free. It costs more; offer it if you are asked for a bigger table and have none.
+        false: The VIP room is taken.
+    says:
+      grant-table:
+        - "{Certainly|Of course}, I've {booked|reserved} a table for {n} at {t}."
+        - "Yes, {t} is fine. I've put you down for {n}."
+      refuse-table:
+        - "{Sorry|I'm sorry}, we don't have a table at {t}."
+        - "I'm afraid our regular tables are all {reserved|taken} at {t}."
+        - "{Sorry|Unfortunately}, we don't have a table at that time."
+      grant-bar:
+        - "Yes, there's room at the bar. I've saved you the seats."
+        - "{Certainly|Of course}, I've {booked|reserved} seats at the bar for you."
+      refuse-bar:
+        - "{Sorry|I'm sorry}, we don't have any seats at the bar."
+        - "I'm afraid the bar is {full|fully booked} {too|as well}."
+      grant-dearer:
+        - "Yes, one of our premium tables is free. It's yours."
+        - "{Certainly|Of course}, I've {booked|reserved} a premium table for you."
+      refuse-dearer:
+        - "{My apologies|I'm sorry}, I can't offer you one of those."
+        - "I'm afraid our premium tables are {all |}{taken|reserved} too."
+      grant-bigger:
+        - "Yes, a bigger table is free. I've {booked|reserved} it for you."
+        - "{Certainly|Of course}, I've put you down for a large table."
+      refuse-bigger:
+        - "{Sorry|I'm sorry}, all of our bigger tables are {taken|booked}."
+        - "I'm afraid we have nothing larger {left|available} either."
+      offer-vip:
+        - "We have a VIP room, but it's more expensive."
+        - "Only our VIP room, which costs {extra|a bit more}. Would you like it?"
+      acknowledge:
+        - "{I understand|Of course}. Is there anything else I can check?"
+        - "No problem. Would anything else work for you?"
+      grant-time:
+        - "Yes, {t} is free. I've {booked|reserved} it for you."
+        - "{Certainly|That works}, I've put you down for {t}."
+      refuse-time:
+        - "{Sorry|I'm sorry}, we're {full|fully booked} at {t} {too|as well}."
+        - "I'm afraid there's no table at {t} either."
+      offer-time:
+        - "We {still |}have a table free at {t}."
+        - "I could {offer you|fit you in at} {t}. Would that suit you?"
+      refuse-times:
+        - "{Sorry|I'm sorry}, nothing else is free around that time."
+        - "I'm afraid we have no other times close to that."
+      confirm:
+        - "{OK|Very good}, I've written down your reservation."
+        - "{Excellent|All right}, that's booked for you."
+words:
+  t11: [11 o'clock, 11 am, 11:00]
+  t12: [12 o'clock, noon, 12:00]
+  t17: [5 o'clock, 5 pm, 17:00]
+  t18: [6 o'clock, 6 pm, 18:00]
+  two: [two, 2]
+  four: [four, 4]
+  six: [six, 6]

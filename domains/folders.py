@@ -1,0 +1,59 @@
+"""Finding domain folders, and starting new ones."""
+
+import json
+import logging
+import re
+from pathlib import Path
+
+from ..planner.errors import ForetalkError, did_you_mean
+from ..planner.source import read_source
+from .domain import FILES, Domain, build_domain
+from .spec import dialogue_schema
+
+_HERE = Path(__file__).parent
+
+DomainLike = Domain | str | Path
+
+
+def bundled_domains() -> dict[str, Path]:
+    """The folder of each domain that comes with Foretalk."""
+    return {folder.name: folder for folder in sorted((_HERE / "bundled").iterdir()) if (folder / FILES[0]).is_file()}
+
+
+def load_domain(domain: DomainLike) -> Domain:
+    """Load a domain folder, or a bundled domain by name. A folder of the same name comes first."""
+    if isinstance(domain, Domain):
+        return domain
+    folder, bundled = Path(domain), bundled_domains()
+    name = str(domain).lower()
+    if name in bundled:
+        if any((folder / file).exists() for file in FILES):
+            logging.getLogger(__name__).warning("using the folder ./%s, not the bundled domain of that name", domain)
+        else:
+            folder = bundled[name]
+    if folder.is_file():
+        raise ForetalkError(f"{domain}: is a file, but a domain is a folder with {', '.join(FILES)}")
+    if not folder.is_dir():
+        raise ForetalkError(f"{domain}: no such folder or bundled domain{did_you_mean(name, bundled)}")
+    for file in FILES:
+        if not (folder / file).exists():
+            others = [path.name for path in folder.iterdir() if path.name not in FILES and path.stem.lower() in file]
+            raise ForetalkError(f"{folder / file}: is missing" + (f"; rename '{others[0]}'" if others else ""))
+    return build_domain({file: read_source(folder / file) for file in FILES})
+
+
+def new_domain(folder: str | Path) -> Path:
+    """Write a small, commented domain that works as it is, into a new or empty folder."""
+    folder = Path(folder)
+    name = re.sub(r"[^\w-]+", "-", folder.resolve().name.lower()).strip("-") or "starter"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise ForetalkError(f"{folder}: is not empty; name a new folder")
+        for file in FILES:
+            text = read_source(_HERE / "starter" / file).text
+            (folder / file).write_text(text.replace("domain starter)", f"domain {name})"), encoding="utf-8")
+        (folder / "dialogue.schema.json").write_text(json.dumps(dialogue_schema(), indent=2) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise ForetalkError(f"{folder}: cannot be written: {error.strerror}") from None
+    return folder

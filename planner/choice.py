@@ -1,0 +1,118 @@
+"""The choice of the next act. Generation, the planner agent and `explain` all come here."""
+
+from typing import NamedTuple
+
+from .dialogues import Dialogues
+from .graph import FEASIBLE, Guard, Node
+from .masks import Luck, Outlook, pick_evenly, union, without
+from .memo import Memo
+from .search import Found, Openings, Search, batched_search
+
+
+class Choice(NamedTuple):
+    """Masks of dialogues."""
+
+    acts: dict[int, int]
+    """By the operator that they say."""
+    rungs: list[int]
+    """By the rung that they aim at."""
+    detours: int
+    stuck: int
+    """Those whose speaker can reach no rung. They say nothing."""
+    plans: list[tuple[tuple[int, ...], int]]
+    """By their plan, if plans were asked for."""
+
+
+def choose(
+    dialogues: Dialogues,
+    speaker: int,
+    luck: Luck,
+    *,
+    wander: int = 0,
+    search: Search = batched_search,
+    plans: bool = False,
+) -> Choice:
+    """What `speaker` says next, in each dialogue where it is to speak.
+
+    It aims at the first rung that it can still reach, and begins a cheapest plan. It does not begin with an act
+    that it has said from this same state, unless nothing else reaches any rung. Among equals it prefers acts that
+    it has never said, and `luck` (one number a dialogue) picks evenly among the rest.
+
+    The dialogues in `wander` take a detour if there is one: the next cheapest way to the same rung.
+    """
+    graph, outlook = dialogues.graph, dialogues.outlook(speaker)
+    graph.trim()
+    at = {node: mask for node, mask in dialogues.at.items() if node.speaker == speaker}
+    fresh, repeats = _openings(dialogues, at, outlook, dialogues.said_at)
+    speaking = union(at.values())
+    height = len(graph.ladders[speaker])
+
+    first = search(graph, fresh, speaker, outlook, [speaking] * height)
+    searches: list[tuple[Found, Openings]] = []
+    rungs, detours = first.rungs, 0
+    if wander:
+        cheapest = _by_operator(first.openings)
+        slower = [(edge, without(mask & wander, cheapest.get(edge[0], 0))) for edge, mask in fresh]
+        found = search(graph, _only(slower, wander), speaker, outlook, [mask & wander for mask in rungs])
+        searches.append((found, found.openings))
+        detours = union(found.rungs)
+    searches.append((first, _only(first.openings, without(speaking, detours)) if detours else first.openings))
+    stuck = without(speaking, union(rungs))
+    if stuck:
+        found = search(graph, _only(repeats, stuck), speaker, outlook, [stuck] * height)
+        searches.append((found, found.openings))
+        rungs = [mask | more for mask, more in zip(rungs, found.rungs, strict=True)]
+        stuck = without(stuck, union(rungs))
+
+    best = _by_operator([opening for _, openings in searches for opening in openings])
+    acts = pick_evenly(_prefer_unsaid(best, dialogues.said[speaker]), luck)
+    traced = []
+    for found, openings in searches if plans else ():
+        chosen = [(edge, taken) for edge, mask in openings if (taken := mask & acts.get(edge[0], 0))]
+        traced += found.plans(chosen)
+    return Choice(acts, rungs, detours, stuck, traced)
+
+
+def feasible(dialogues: Dialogues, among: int, search: Search = batched_search) -> int:
+    """The dialogues in whose scenario a deal and the end can be reached, with both sides' facts known."""
+    dialogues.graph.trim()
+    openings, _ = _openings(dialogues, {dialogues.graph.start: among}, dialogues.truth, {})
+    return search(dialogues.graph, openings, FEASIBLE, dialogues.truth, [among]).rungs[0]
+
+
+def _openings(
+    dialogues: Dialogues, at: dict[Node, int], outlook: Outlook, said_at: dict[bytes, dict[int, int]]
+) -> tuple[Openings, Openings]:
+    """The allowed acts: those not yet said from the same node, and the others."""
+    allowed = Memo[Guard, int](lambda guard: outlook.allows(guard.condition))
+    fresh, repeats = [], []
+    for node, here in at.items():
+        said = said_at.get(node.key, {})
+        for edge in dialogues.graph.edges(node):
+            mask = here & allowed[edge[1]]
+            if edge[0] in said and (again := mask & said[edge[0]]):
+                repeats.append((edge, again))
+                mask ^= again
+            if mask:
+                fresh.append((edge, mask))
+        dialogues.check_room(len(fresh))
+    return fresh, repeats
+
+
+def _only(openings: Openings, among: int) -> Openings:
+    return [(edge, left) for edge, mask in openings if (left := mask & among)]
+
+
+def _by_operator(openings: Openings) -> dict[int, int]:
+    masks: dict[int, int] = {}
+    for (number, _, _, _), mask in openings:
+        masks[number] = masks[number] | mask if number in masks else mask
+    return masks
+
+
+def _prefer_unsaid(acts: dict[int, int], said: dict[int, int]) -> dict[int, int]:
+    unsaid = {number: without(mask, said[number]) if number in said else mask for number, mask in acts.items()}
+    content = union(unsaid.values())
+    if content == union(acts.values()):
+        return unsaid
+    return {number: unsaid[number] | without(mask, content) for number, mask in acts.items()}

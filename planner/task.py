@@ -1,0 +1,87 @@
+"""A ground planning task. A state is an int: bit i says whether fact i holds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .condition import Condition
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """An action with its arguments: something that a side can say."""
+
+    name: str
+    args: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "args", (self.args,) if isinstance(self.args, str) else tuple(self.args))
+
+    def __str__(self) -> str:
+        return f"({' '.join((self.name, *self.args))})"
+
+
+class Change(NamedTuple):
+    """A conditional effect."""
+
+    condition: Condition
+    add: int
+    delete: int
+
+
+class Operator(NamedTuple):
+    """What an act needs and does. A fact that it both adds and deletes ends up true."""
+
+    act: Act
+    precondition: Condition
+    add: int
+    delete: int
+    changes: tuple[Change, ...]
+    cost: int
+
+
+class Stratum(NamedTuple):
+    """Derived facts, each a bit with its condition, that depend on earlier strata and, if recursive, on each other."""
+
+    rules: tuple[tuple[int, Condition], ...]
+    recursive: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    facts: tuple[str, ...]
+    """Private facts come first. They are never set in a state: conditions test them, and nothing changes them."""
+    private: int
+    operators: tuple[Operator, ...]
+    strata: tuple[Stratum, ...]
+    derived: int
+    initial: int
+    goal: Condition
+    conditions: tuple[Condition, ...]
+    """The further conditions that were grounded with the task, in the order given."""
+    doubts: tuple[str, ...]
+    """What the files say about costs that PDDL lets a planner pass over."""
+
+    @property
+    def public(self) -> int:
+        return (1 << len(self.facts)) - 1 ^ self.private
+
+    def apply(self, operator: Operator, state: int) -> int:
+        add, delete = operator.add, operator.delete
+        for change in operator.changes:
+            if change.condition.holds(state):
+                add, delete = add | change.add, delete | change.delete
+        return self.derive(state & ~delete | add)
+
+    def derive(self, state: int) -> int:
+        """The state with exactly the derived facts that follow from its other facts."""
+        state &= ~self.derived
+        for rules, recursive in self.strata:
+            before = None
+            while before != state:
+                before = state
+                for fact, condition in rules:
+                    if not state & fact and condition.holds(state):
+                        state |= fact
+                if not recursive:
+                    break
+        return state
