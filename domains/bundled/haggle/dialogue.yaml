@@ -1,0 +1,142 @@
+about: A buyer and a seller, each with a secret limit, haggle over a used bicycle.
+ends-when: (over)
+roles:
+  buyer:
+    about: >-
+      You want to buy a used bicycle as cheaply as you can. Ask its price, then haggle. Prices run from $100 to $180
+      in steps of $10. Each offer must beat your last one and stay below the asking price. Once either of you calls
+      a price final, the other can only take it or leave it.
+    private:
+      budget: {one-of: [p120, p130, p140, p150, p160, p170, p180]}
+      buyer-hopes: {one-of: [p100, p110, p120]}
+      buyer-stubborn: {chance: 0.2}
+      needs-lock: {chance: 0.4}
+    meanings:
+      budget: "You cannot pay more than {p}."
+      buyer-hopes: "You hope to pay no more than {p}, so start there or lower."
+      buyer-stubborn:
+        true: You are stubborn. Raise your offer once, and then call it final.
+        false: You keep conceding, and call an offer final only at your limit.
+      needs-lock:
+        true: You need a lock, which is worth $10 to you. You may once offer the asking price if a lock is included.
+        false: You own a lock, so do not ask for one.
+    goals:
+      - (exists (?hope ?p - price) (and (buyer-hopes ?hope) (not (below ?hope ?p)) (buyer-gets ?p)))
+      - (buyer-gets p110)
+      - (buyer-gets p120)
+      - (buyer-gets p130)
+      - (buyer-gets p140)
+      - (buyer-gets p150)
+      - (buyer-gets p160)
+      - (buyer-gets p170)
+      - (buyer-gets p180)
+      - (over)
+    says:
+      ask-price:
+        - "{Hi|Hello}, how much {do you want|are you asking} for the {bike|bicycle}?"
+        - "{Nice|That's a good-looking} bike. {What do you want for it|How much is it}?"
+        - "{Hi|Hello}, I'm here about the {bike|bicycle}. What's {the|your} price?"
+      offer:
+        - "{Hmm, that's|That's} {a bit steep|more than I had in mind}. Would you take {p}?"
+        - "{The saddle looks worn|It has a few scratches|It'll need a new chain}. I'll give you {p}{ for it|}."
+        - "I was thinking more like {p}."
+        - "I've seen {them|similar ones} for less. {How|What} about {p}?"
+      raise-offer:
+        - "I {could|can} {go up|stretch} to {p}."
+        - "{That's still a bit much|Still too high for me}. {How|What} about {p}?"
+        - "{All right|OK}, {let's say|make it} {p}{, in cash|}."
+        - "What if I {gave you|came up to} {p}?"
+      come-up-halfway:
+        - "{Shall we|Why don't we} split the difference {and say|at} {p}?"
+        - "We're {so close|nearly there}. Meet me {halfway|in the middle} at {p}?"
+      hold-offer:
+        - "{Sorry|No}, {p} is my {final|last} offer."
+        - "I'm not going above {p}. {Take it or leave it|It's up to you}."
+        - "I'm sticking {at|with} {p}. That's as high as I'll go."
+      ask-lock:
+        - "I'll pay {p} if you {throw in|include} a lock."
+        - "{Throw in|Add} a lock and {I'll give you|you can have your} {p}."
+        - "Could you {include|throw in} a lock? Then I'd pay {p}."
+      buy:
+        - "{All right|OK|Fine}, {p} it is. I'll take it."
+        - "{It's a deal|You've got a deal}. Here's {p}."
+        - "{Go on, then|Fair enough}, I'll {take|buy} it for {p}."
+      walk-away:
+        - "{That's too much for me|I won't pay that much}. {Thanks anyway|I'll keep looking}."
+        - "Then I'll have to {pass|leave it}. {Thanks for your time|Good luck with the sale}."
+        - "{Sorry|That's a pity}, no deal. I'll look elsewhere."
+  seller:
+    about: >-
+      You want to sell your used bicycle for as much as you can. Name a price when asked, then haggle. Prices run
+      from $100 to $180 in steps of $10. Each new price must be below your last one and above the buyer's offer.
+      Once either of you calls a price final, the other can only take it or leave it.
+    private:
+      reserve: {one-of: [p110, p120, p130, p140, p150, p160]}
+      seller-hopes: {one-of: [p160, p170, p180]}
+      seller-stubborn: {chance: 0.2}
+      has-lock: {chance: 0.5}
+    meanings:
+      reserve: "You cannot sell for less than {p}."
+      seller-hopes: "You hope to get at least {p}, so start there or higher."
+      seller-stubborn:
+        true: You are stubborn. Lower your price once, and then call it final.
+        false: You keep conceding, and call a price final only at your limit.
+      has-lock:
+        true: You have a spare lock. Include it if the buyer asks for one.
+        false: You have no lock to include.
+    goals:
+      - (exists (?hope ?p - price) (and (seller-hopes ?hope) (not (below ?p ?hope)) (seller-gets ?p)))
+      - (seller-gets p170)
+      - (seller-gets p160)
+      - (seller-gets p150)
+      - (seller-gets p140)
+      - (seller-gets p130)
+      - (seller-gets p120)
+      - (seller-gets p110)
+      - (over)
+    says:
+      name-price:
+        - "I'm asking {p}{ for it|}."
+        - "It's {p}. {It rides beautifully|I've just had it serviced|It's only two years old}."
+        - "{It's yours|You can have it} for {p}."
+      counter:
+        - "It's worth more than that. I could do {p}."
+        - "{The brakes are new|It's a good frame|It's been kept indoors}, you know. {Let's say|Make it} {p}."
+        - "{Oh, come on|Be fair}, I paid a lot more for it. I'd take {p}."
+        - "There's a little room in the price. You can have it for {p}."
+      lower-price:
+        - "I {could|can} {come down|drop it} to {p}."
+        - "{That's still a bit low|We're not there yet}. {How|What} about {p}?"
+        - "{Tell you what|Look}, I'll let it go for {p}."
+        - "{All right|OK}, I'll knock off a bit more: {p}."
+      come-down-halfway:
+        - "{Shall we|Why don't we} split the difference {and say|at} {p}?"
+        - "I'll meet you {halfway|in the middle}. Call it {p}."
+      hold-price:
+        - "{Sorry|No}, {p} is my {final|last} price."
+        - "I'm not going below {p}. {Take it or leave it|It's up to you}."
+        - "The price stays at {p}. That's as low as I'll go."
+      include-lock:
+        - "{All right|Deal}, {p} with {a|my spare} lock."
+        - "I {do have|have} a spare one. {Both are yours|Take them both} for {p}."
+      refuse-lock:
+        - "{Sorry,|I'm afraid} I don't have a lock{ to give you|}."
+        - "There's no lock, {sorry|I'm afraid}. It's just the bike."
+      sell:
+        - "{All right|OK|Fine}, {p} it is. {It's yours|Enjoy the ride}."
+        - "You drive a hard bargain. {Sold|It's yours} for {p}."
+        - "{Go on, then|Fair enough}, I'll take {p}."
+      walk-away:
+        - "{I won't let it go for that|That's too little for me}. I'll wait for another buyer."
+        - "Then I'd rather keep it. Thanks for {coming by|your interest}."
+        - "{Sorry|That's a pity}, no deal at that price."
+words:
+  p100: [$100, 100 dollars, 100]
+  p110: [$110, 110 dollars, 110]
+  p120: [$120, 120 dollars, 120]
+  p130: [$130, 130 dollars, 130]
+  p140: [$140, 140 dollars, 140]
+  p150: [$150, 150 dollars, 150]
+  p160: [$160, 160 dollars, 160]
+  p170: [$170, 170 dollars, 170]
+  p180: [$180, 180 dollars, 180]

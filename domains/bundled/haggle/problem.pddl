@@ -1,0 +1,7 @@
+(define (problem bicycle)
+  (:domain haggle)
+  (:objects p100 p110 p120 p130 p140 p150 p160 p170 p180 - price)
+  (:init (browsing)
+         (next p100 p110) (next p110 p120) (next p120 p130) (next p130 p140)
+         (next p140 p150) (next p150 p160) (next p160 p170) (next p170 p180))
+  (:goal (exists (?p - price) (sold-for ?p))))
