@@ -9,6 +9,7 @@ import click
 from ..planner.errors import ForetalkError
 from .corpora import generate, show, stats, verify
 from .domains import domain, plan
+from .play import chat, check_agent, compare, selfplay
 
 __all__ = ["foretalk", "main"]
 
@@ -31,7 +32,7 @@ def foretalk() -> None:
     """Generate labelled negotiations from a PDDL domain, and referee the agents that play them."""
 
 
-for command in (generate, verify, stats, show, domain, plan):
+for command in (generate, verify, stats, show, domain, plan, selfplay, compare, chat, check_agent):
     foretalk.add_command(command)
 
 

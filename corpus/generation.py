@@ -78,7 +78,7 @@ def generate(
     run, count = _prepare(domain, n, seed, scenarios, detours, plans, planner)
     shares = None if split is None else split_shares(split)
     options = {"n": count, "seed": seed, "detours": detours, "plans": plans, "planner": planner}
-    options["scenarios"] = run.scenarios and {"count": len(run.scenarios), "hash": run.scenarios.hash}
+    options["scenarios"] = run.scenarios and run.scenarios.describe()
     if shares is None:
         parts = {Path(output): None}
     else:

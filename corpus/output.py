@@ -20,6 +20,8 @@ def meta_path(corpus: str | Path) -> Path:
 def check_free(paths: Sequence[Path], force: bool) -> None:
     """Refuse to write where something stands, unless it is a plain file and `force` is set."""
     for path in paths:
+        if not os.path.isdir(path.parent):
+            raise ForetalkError(f"{path}: cannot be written: there is no folder {path.parent}")
         if os.path.exists(path) and not os.path.isfile(path):
             raise ForetalkError(
                 f"{path}: is {'a folder' if path.is_dir() else 'not a plain file'}; name a file to write"
@@ -49,8 +51,7 @@ def new_files(paths: Sequence[Path], force: bool) -> Generator[list[BinaryIO]]:
         for partial, target in zip(partials, targets, strict=True):
             partial.replace(target)
     except OSError as error:
-        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
-        raise ForetalkError(f"{paths[0]}: cannot be written: {cause}") from None
+        raise ForetalkError(f"{paths[0]}: cannot be written: {error.strerror}") from None
     finally:
         for file, partial in zip(files, partials, strict=False):
             partial.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..domains import Domain, DomainLike, load_domain
 from ..planner import ForetalkError
 from .checking import SAMPLES
-from .output import new_files
+from .output import check_free, new_files
 from .run import Run
 
 if TYPE_CHECKING:
@@ -21,11 +21,17 @@ _Vertex = tuple[int, str]
 """A speaker and an action."""
 
 
-def save_figure(figure: "Figure", path: str | Path, force: bool) -> None:
-    """In the format that the path's ending names."""
-    kind = Path(path).suffix[1:].lower()
+def check_picture(path: Path, force: bool) -> str:
+    """The format that the path's ending names. Call it before long work, to refuse a bad path early."""
+    kind = path.suffix[1:].lower()
     if kind not in _FORMATS:
         raise ForetalkError(f"{path}: a picture's name must end in .{', .'.join(_FORMATS)}")
+    check_free([path], force)
+    return kind
+
+
+def save_figure(figure: "Figure", path: str | Path, force: bool) -> None:
+    kind = check_picture(Path(path), force)
     with new_files([Path(path)], force) as (file,):
         figure.savefig(file, format=kind, dpi=110, bbox_inches="tight")
 

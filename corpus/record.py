@@ -64,6 +64,7 @@ class Dialogue(TypedDict):
     turns: list[TurnRecord]
     outcome: Outcome
     feasible: bool
+    rungs: NotRequired[dict[str, int | None]]
     error: NotRequired[ErrorRecord]
 
 

@@ -1,13 +1,12 @@
 """A run of planner against planner: its options, checked, and its batches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..domains import Domain
-from ..planner.batches import WIDEST, in_batches
+from ..planner.batches import WIDEST, Batches
 from ..planner.errors import ForetalkError, LimitError, did_you_mean
-from ..planner.masks import Flags
 from ..planner.play import Played, play
 from ..planner.search import Search, batched_search
 from .encoding import Encoder
@@ -21,11 +20,6 @@ MAX_NUMBER = 2**63 - 1
 def check_count(name: str, value: object, least: int = 0) -> None:
     if not isinstance(value, int) or not least <= value <= MAX_NUMBER:
         raise ForetalkError(f"{name} must be a whole number from {least} to {MAX_NUMBER}, not {value!r}")
-
-
-def scenario_source(domain: Domain, seed: int, scenarios: Scenarios | None) -> Callable[[range], Flags]:
-    """What gives dialogues their scenarios: the user's file, or else the goal pool."""
-    return scenarios.take if scenarios else lambda numbers: domain.draw(seed, numbers)
 
 
 @dataclass(frozen=True)
@@ -57,18 +51,19 @@ class Run:
         return PyperplanSearch(self.domain.negotiation)
 
     def play(self, start: int, stop: int) -> Played:
+        """Raises `TooWide` if these are too many for one batch."""
         numbers = range(start, stop)
-        facts = scenario_source(self.domain, self.seed, self.scenarios)(numbers)
+        facts = self.scenarios.take(numbers) if self.scenarios else self.domain.draw(self.seed, numbers)
         options = {"detours": self.detours, "plans": self.plans, "search": self._search}
         return play(self.domain.graph, facts, self.seed, numbers, **options)
 
-    def batches(self, n: int) -> Iterator[Played]:
+    def batches(self, n: int, widest: int = WIDEST) -> Iterator[Played]:
         """The first `n` dialogues, stuck or not."""
-        widest = min(WIDEST, max(64, 3_000_000 // (self.domain.negotiation.private_count + 1)))
+        widest = min(widest, max(64, 3_000_000 // (self.domain.negotiation.private_count + 1)))
         if self.plans:
             widest = min(widest, 4096)
         try:
-            yield from in_batches(n, self.play, widest if self.planner == "batched" else 64)
+            yield from Batches(widest if self.planner == "batched" else 64).run(n, self.play)
         except LimitError as error:
             raise LimitError(f"domain '{self.domain.name}': {error}") from None
 

@@ -36,9 +36,9 @@ class Scenarios:
     def __len__(self) -> int:
         return len(self._rows)
 
-    @property
-    def hash(self) -> str:
-        return hashlib.sha256(" ".join(map(hex, self._rows)).encode()).hexdigest()
+    def describe(self) -> dict[str, Any]:
+        """What a corpus's description records of them."""
+        return {"count": len(self), "hash": hashlib.sha256(" ".join(map(hex, self._rows)).encode()).hexdigest()}
 
     def take(self, numbers: range) -> Flags:
         """[private facts, dialogues]. The file starts again once it is used up."""

@@ -18,18 +18,26 @@ class TooWide(LimitError):
     """A batch needs too much. For a batch of one dialogue, this is the domain's fault."""
 
 
-def in_batches(count: int, work: Callable[[int, int], T], widest: int = WIDEST) -> Iterator[T]:
-    """Yield `work(start, stop)` over ranges that cover `count` items in order, narrowing them whenever it must."""
-    start, width = 0, min(_FIRST, widest)
-    while start < count:
-        stop = min(start + width, count)
-        try:
-            result = work(start, stop)
-        except TooWide:
-            if stop - start == 1:
-                raise
-            widest = (stop - start) // 2
-            width = max(1, widest // 32)
-            continue
-        yield result
-        start, width = stop, min(width * 8, widest)
+class Batches:
+    """Starts narrow, widens while that works, and remembers how wide is too wide."""
+
+    def __init__(self, widest: int = WIDEST) -> None:
+        self._widest = widest
+        self._width = min(_FIRST, widest)
+
+    def run(self, count: int, work: Callable[[int, int], T]) -> Iterator[T]:
+        """Yield `work(start, stop)` over ranges that cover `count` items in order."""
+        start = 0
+        while start < count:
+            stop = min(start + self._width, count)
+            try:
+                result = work(start, stop)
+            except TooWide:
+                if stop - start == 1:
+                    raise
+                self._widest = (stop - start) // 2
+                self._width = max(1, self._widest // 32)
+                continue
+            yield result
+            self._width = max(self._width, min((stop - start) * 8, self._widest))
+            start = stop

@@ -52,7 +52,7 @@ def play(
     plans: bool = False,
     search: Search = batched_search,
 ) -> Played:
-    """Play the dialogues with these `numbers`. Raises `TooWide` if they are too many: see `in_batches`."""
+    """Play the dialogues with these `numbers`. Raises `TooWide` if they are too many: see `Batches`."""
     size = len(numbers)
     dialogues = Dialogues(graph, scenarios)
     ties, whims = tie_streams(seed, numbers), streams(seed, "detours", numbers)

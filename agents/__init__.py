@@ -1,0 +1,8 @@
+"""The built-in agents, and the calls that take any agent by SPEC or as an object."""
+
+from .baselines import PlannerAgent, RandomAgent
+from .contract import ContractError, check_agent
+from .evaluation import compare, selfplay
+from .human import chat
+
+__all__ = ["ContractError", "PlannerAgent", "RandomAgent", "chat", "check_agent", "compare", "selfplay"]

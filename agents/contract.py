@@ -1,0 +1,80 @@
+"""The contract test that users run on their own agent."""
+
+from dataclasses import replace
+
+from ..corpus.transcript import format_dialogue
+from ..domains import DomainLike, load_domain
+from ..planner import Act, ForetalkError
+from ..simulator import Agent, Result, View
+from ..simulator.domain_referee import DomainReferee
+from ..simulator.loop import Player, simulate
+from ..simulator.referee import DEFAULT_SEED
+from .specs import Spec, load_player
+
+
+class ContractError(ForetalkError, AssertionError):
+    """An agent breaks the protocol."""
+
+
+class _Singly:
+    """An agent with its `reply_batch` hidden, and optionally told that each turn is a second try."""
+
+    def __init__(self, agent: Agent, unclear: tuple[str, ...] = ()) -> None:
+        self._agent = agent
+        self._unclear = unclear
+        self.timeout = getattr(agent, "timeout", None)
+
+    def reply(self, view: View) -> str | Act:
+        return self._agent.reply(replace(view, unclear=view.unclear or self._unclear))
+
+
+def check_agent(
+    agent: Spec,
+    domain: DomainLike,
+    *,
+    role: str | None = None,
+    n: int = 20,
+    seeded: bool = True,
+    timeout: float | None = None,
+) -> None:
+    """Raise `ContractError` unless the agent keeps the protocol in `role` (by default, the first).
+
+    It must reply in time with a text or an act, to a planner and to a random partner; cope with being told that it
+    was not understood; and be understood at least once. Unless `seeded` is off, the same seed must give the same
+    dialogues, through `reply` and through `reply_batch`. Whether it negotiates well is for `selfplay` to tell.
+    """
+    loaded = load_domain(domain)
+    number = 0 if role is None else loaded.role_number(role)
+    referee = DomainReferee(loaded, DEFAULT_SEED)
+    try:
+        name, built = load_player(agent, loaded, loaded.roles[number])
+    except ForetalkError as error:
+        raise ContractError(str(error)) from error
+
+    def play(label: str, contestant: Agent, partner: str) -> Result:
+        user = load_player(partner, loaded, loaded.roles[1 - number])
+        result = simulate(referee, Player(f"{name} ({label})", contestant), user, role=number, n=n, timeout=timeout)
+        for dialogue in result.dialogues:
+            if dialogue["outcome"] == "error":
+                raise ContractError(f"{name} failed {label}:\n{format_dialogue(dialogue)}")
+        if result.agent.failed_batch:
+            raise ContractError(f"{name}: reply_batch failed: {result.agent.failed_batch}")
+        return result
+
+    first = play("against the planner", built, "planner")
+    play("against a random partner", built, "random")
+    play("when told that it was not understood", _Singly(built, ("Hmm.",)), "planner")
+    own = [turn for dialogue in first.dialogues for turn in dialogue["turns"] if turn["role"] == loaded.roles[number]]
+    if own and not any(turn["act"] for turn in own):
+        raise ContractError(f"{name} was never understood:\n{format_dialogue(first.dialogues[0])}")
+
+    repeats = {"in a second run with the same seed; take all chance from view.rng": built}
+    if hasattr(built, "reply_batch"):
+        repeats["through reply than through reply_batch"] = _Singly(built)
+    for position, (how, contestant) in enumerate(repeats.items() if seeded else ()):
+        again = play(f"in repeat {position + 1}", contestant, "planner")
+        for before, after in zip(first.dialogues, again.dialogues, strict=True):
+            if before != after:
+                raise ContractError(
+                    f"{name} spoke differently {how}:\n{format_dialogue(before)}\n\n{format_dialogue(after)}"
+                )

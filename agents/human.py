@@ -1,0 +1,94 @@
+"""A person at the terminal, as one side of a dialogue."""
+
+import math
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from ..corpus.record import Dialogue
+from ..corpus.transcript import format_goals, printable
+from ..domains import Domain, DomainLike, load_domain
+from ..language.wording import render
+from ..simulator import View
+from .evaluation import selfplay
+from .specs import Spec
+
+_HELP = "Type what you say. /options lists what you could say, /goal repeats your goal, and /quit leaves."
+
+
+class _Person:
+    name = "person"
+    timeout = math.inf
+
+    def __init__(self, domain: Domain, role: int, read: Callable[[str], str], write: Callable[[str], object]) -> None:
+        self._domain, self._role, self._read, self._write = domain, role, read, write
+        self._shown = 0
+        self._briefed = False
+
+    def reply(self, view: View) -> str:
+        if not self._briefed:
+            self._briefed = True
+            self._write(f"You are the {view.role}. {self._domain.scripts[self._role].about}".strip())
+            self._write(f"{self._goal(view)}\n{_HELP}\n")
+        self.catch_up([(turn.role, turn.text) for turn in view.history])
+        if view.unclear:
+            self._write("(Not understood. Say it another way, or see /options.)")
+        while True:
+            try:
+                text = self._read(f"{view.role}> ").strip()
+            except EOFError:
+                text = "/quit"
+            if text.lower() == "/quit":
+                raise KeyboardInterrupt
+            if text and not text.startswith("/"):
+                return text
+            shown = {"/options": self._options, "/goal": self._goal}.get(text.lower())
+            self._write(shown(view) if shown else _HELP)
+
+    def catch_up(self, turns: list[tuple[str, str]]) -> None:
+        """Show what the partner has said since the last prompt."""
+        for role, text in turns[self._shown :]:
+            if role != self._domain.roles[self._role]:
+                self._write(printable(f"{role}: {text}"))
+        self._shown = len(turns)
+
+    def _goal(self, view: View) -> str:
+        return "\n".join(f"  {line}" for line in view.goal.text.splitlines() or ["None of your private facts holds."])
+
+    def _options(self, view: View) -> str:
+        says, words = self._domain.scripts[self._role].says, self._domain.words
+        texts = (
+            render(says[act.name][0], act.args, [words[arg] for arg in act.args], 0).text for act in view.options[:30]
+        )
+        return "\n".join(f"  {text}" for text in texts) + ("\n  ..." if len(view.options) > 30 else "")
+
+
+def chat(
+    domain: DomainLike,
+    agent: Spec = "planner",
+    *,
+    role: str | None = None,
+    seed: int | None = None,
+    output: str | Path | None = None,
+    force: bool = False,
+    read: Callable[[str], str] = input,
+    write: Callable[[str], object] = print,
+) -> Dialogue | None:
+    """Play `role` (by default, the first) yourself. Returns the record, or None if you leave before the end."""
+    loaded = load_domain(domain)
+    person = _Person(loaded, 0 if role is None else loaded.role_number(role), read, write)
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    try:
+        (dialogue,) = selfplay(loaded, person, agent, role=role, n=1, seed=seed, output=output, force=force).dialogues
+    except KeyboardInterrupt:
+        write("\nYou left before the end.")
+        return None
+    person.catch_up([(turn["role"], turn["text"]) for turn in dialogue["turns"] if turn["act"]])
+    write(
+        f"\nOutcome: {dialogue['outcome']}. A deal was {'' if dialogue['feasible'] else 'not '}feasible (seed {seed})."
+    )
+    for turn in dialogue["turns"]:
+        if turn.get("violation"):
+            write(printable(f"  Against {turn['role']}'s own goal: {turn['text']}"))
+    write("\n".join(format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})))
+    return dialogue

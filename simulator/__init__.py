@@ -1,0 +1,9 @@
+"""The agent protocol, referees, the self-play loop and its metrics. The PettingZoo environment is in `environment`."""
+
+from ..planner import Act
+from .comparison import Comparison
+from .intervals import Estimate
+from .protocol import Agent, Goal, Turn, View
+from .results import Result
+
+__all__ = ["Act", "Agent", "Comparison", "Estimate", "Goal", "Result", "Turn", "View"]
