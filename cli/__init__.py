@@ -8,6 +8,7 @@ import click
 
 from ..planner.errors import ForetalkError
 from .corpora import generate, show, stats, verify
+from .data import data
 from .domains import domain, plan
 from .play import chat, check_agent, compare, selfplay
 
@@ -32,7 +33,7 @@ def foretalk() -> None:
     """Generate labelled negotiations from a PDDL domain, and referee the agents that play them."""
 
 
-for command in (generate, verify, stats, show, domain, plan, selfplay, compare, chat, check_agent):
+for command in (generate, verify, stats, show, domain, plan, selfplay, compare, chat, check_agent, data):
     foretalk.add_command(command)
 
 

@@ -1,8 +1,8 @@
 """Reading a corpus, one checked dialogue at a time."""
 
-import codecs
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,27 +12,12 @@ from ..domains import Domain
 from ..domains.domain import FILES, build_domain
 from ..planner.errors import ForetalkError, Place
 from ..planner.source import Source
+from .dealornodeal import is_view, merge_views
+from .lines import numbered_lines
 from .output import meta_path
 from .record import FORMAT, Dialogue, Meta
 
-MAX_LINE_BYTES = 50_000_000
-
 T = TypeVar("T")
-
-
-def json_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
-    """Each line that is not blank, with its number."""
-    try:
-        with open(path, "rb", buffering=1 << 20) as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
-                if len(line) > MAX_LINE_BYTES:
-                    raise Place(str(path), number).past_limit(f"the line passes the limit of {MAX_LINE_BYTES:,} bytes")
-                if number == 1:
-                    line = line.removeprefix(codecs.BOM_UTF8)
-                if line and not line.isspace():
-                    yield number, line
-    except OSError as error:
-        raise ForetalkError(f"{path}: cannot be read: {error.strerror}") from None
 
 
 @cache
@@ -62,7 +47,7 @@ def read_meta(corpus: str | Path) -> Meta | None:
     path = meta_path(corpus)
     if not path.exists():
         return None
-    data = b"".join(line for _, line in json_lines(path))
+    data = b"".join(line for _, line in numbered_lines(path))
     found = parse_json(dict[str, Any], data, path).get("format")
     if isinstance(found, int) and found > FORMAT:
         raise ForetalkError(f"{path}: has format {found}, but this Foretalk reads up to {FORMAT}; upgrade Foretalk")
@@ -87,7 +72,7 @@ def corpus_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
     meta = read_meta(path)
     if meta and Path(path).stat().st_size != meta["bytes"]:  # Line ends may differ, so only the count decides.
         count, last = 0, (0, b"")
-        for count, last in enumerate(json_lines(path), 1):  # noqa: B007
+        for count, last in enumerate(numbered_lines(path), 1):  # noqa: B007
             pass
         if count:
             parse_json(Dialogue, last[1], Place(str(path), last[0]))
@@ -96,16 +81,23 @@ def corpus_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
                 f"{path}: holds {count:,} dialogues, but {meta_path(path).name} says {meta['dialogues']:,}"
                 + (": the corpus is truncated" if count < meta["dialogues"] else "")
             )
-    return json_lines(path)
+    return numbered_lines(path)
 
 
-def numbered_dialogues(path: str | Path) -> Iterator[tuple[Place, Dialogue]]:
+def _parsed(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[tuple[Place, Dialogue]]:
     name = str(path)
-    for number, line in corpus_lines(path):
+    for number, line in lines:
         place = Place(name, number)
         yield place, parse_json(Dialogue, line, place)
 
 
+def numbered_dialogues(path: str | Path) -> Iterator[tuple[Place, Dialogue]]:
+    yield from _parsed(path, corpus_lines(path))
+
+
 def read(path: str | Path) -> Iterator[Dialogue]:
-    """The dialogues of a corpus, as dictionaries."""
-    return (dialogue for _, dialogue in numbered_dialogues(path))
+    """The dialogues of a corpus or of a Deal or No Deal file, as dictionaries."""
+    lines = corpus_lines(path)
+    if first := next(lines, None):
+        lines = chain([first], lines)
+        yield from merge_views(path, lines) if is_view(first[1]) else (each for _, each in _parsed(path, lines))

@@ -66,6 +66,9 @@ class Dialogue(TypedDict):
     feasible: bool
     rungs: NotRequired[dict[str, int | None]]
     error: NotRequired[ErrorRecord]
+    splits: NotRequired[dict[str, list[int] | None]]
+    scores: NotRequired[dict[str, int]]
+    views: NotRequired[list[str]]
 
 
 @_strict
