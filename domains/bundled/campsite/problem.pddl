@@ -1,0 +1,5 @@
+(define (problem leftovers)
+  (:domain campsite)
+  (:objects food water firewood ice - supply)
+  (:init (meeting))
+  (:goal (forall (?s - supply) (or (hiker-has ?s) (angler-has ?s)))))
