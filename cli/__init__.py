@@ -1,5 +1,6 @@
 """The `foretalk` command. Each subcommand imports what it needs when it runs, so that start-up stays short."""
 
+import gc
 import logging
 import signal
 import sys
@@ -39,6 +40,7 @@ for command in (generate, verify, stats, show, domain, plan, selfplay, compare, 
 
 def main() -> None:
     logging.basicConfig(format="Warning: %(message)s", level=logging.WARNING)
+    gc.set_threshold(50_000)  # Search and self-play make millions of small objects, and few cycles.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that partial files are removed.
     sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
     foretalk(prog_name="foretalk")

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from .dialogues import Dialogues
-from .graph import FEASIBLE, Guard, Node
-from .masks import Luck, Outlook, pick_evenly, union, without
-from .memo import Memo
+from .graph import FEASIBLE, Allowed, Node
+from .masks import Luck, pick_evenly, union, without
 from .search import Found, Openings, Search, batched_search
 
 
@@ -40,26 +39,26 @@ def choose(
 
     The dialogues in `wander` take a detour if there is one: the next cheapest way to the same rung.
     """
-    graph, outlook = dialogues.graph, dialogues.outlook(speaker)
+    graph, allowed = dialogues.graph, Allowed(dialogues.outlook(speaker))
     graph.trim()
     at = {node: mask for node, mask in dialogues.at.items() if node.speaker == speaker}
-    fresh, repeats = _openings(dialogues, at, outlook, dialogues.said_at)
+    fresh, repeats = _openings(dialogues, at, allowed, dialogues.said_at)
     speaking = union(at.values())
     height = len(graph.ladders[speaker])
 
-    first = search(graph, fresh, speaker, outlook, [speaking] * height)
+    first = search(graph, fresh, speaker, allowed, [speaking] * height)
     searches: list[tuple[Found, Openings]] = []
     rungs, detours = first.rungs, 0
     if wander:
         cheapest = _by_operator(first.openings)
         slower = [(edge, without(mask & wander, cheapest.get(edge[0], 0))) for edge, mask in fresh]
-        found = search(graph, _only(slower, wander), speaker, outlook, [mask & wander for mask in rungs])
+        found = search(graph, _only(slower, wander), speaker, allowed, [mask & wander for mask in rungs])
         searches.append((found, found.openings))
         detours = union(found.rungs)
     searches.append((first, _only(first.openings, without(speaking, detours)) if detours else first.openings))
     stuck = without(speaking, union(rungs))
     if stuck:
-        found = search(graph, _only(repeats, stuck), speaker, outlook, [stuck] * height)
+        found = search(graph, _only(repeats, stuck), speaker, allowed, [stuck] * height)
         searches.append((found, found.openings))
         rungs = [mask | more for mask, more in zip(rungs, found.rungs, strict=True)]
         stuck = without(stuck, union(rungs))
@@ -76,15 +75,15 @@ def choose(
 def feasible(dialogues: Dialogues, among: int, search: Search = batched_search) -> int:
     """The dialogues in whose scenario a deal and the end can be reached, with both sides' facts known."""
     dialogues.graph.trim()
-    openings, _ = _openings(dialogues, {dialogues.graph.start: among}, dialogues.truth, {})
-    return search(dialogues.graph, openings, FEASIBLE, dialogues.truth, [among]).rungs[0]
+    allowed = Allowed(dialogues.truth)
+    openings, _ = _openings(dialogues, {dialogues.graph.start: among}, allowed, {})
+    return search(dialogues.graph, openings, FEASIBLE, allowed, [among]).rungs[0]
 
 
 def _openings(
-    dialogues: Dialogues, at: dict[Node, int], outlook: Outlook, said_at: dict[bytes, dict[int, int]]
+    dialogues: Dialogues, at: dict[Node, int], allowed: Allowed, said_at: dict[bytes, dict[int, int]]
 ) -> tuple[Openings, Openings]:
     """The allowed acts: those not yet said from the same node, and the others."""
-    allowed = Memo[Guard, int](lambda guard: outlook.allows(guard.condition))
     fresh, repeats = [], []
     for node, here in at.items():
         said = said_at.get(node.key, {})

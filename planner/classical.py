@@ -28,17 +28,17 @@ def plan(domain: str | Path, problem: str | Path, *, max_states: int = MAX_STATE
     for doubt in task.doubts:
         logging.getLogger(__name__).warning(doubt)
     try:
-        return solve(task, max_states=max_states)
+        return solve(relevant_part(task), max_states=max_states)
     except LimitError as error:
         raise LimitError(f"{problem}: {error}") from None
 
 
 def solve(task: Task, *, max_states: int = MAX_STATES) -> Plan | None:
     """A cheapest plan for a ground task. A state counts once towards `max_states` for each 1,000 facts it has."""
-    task = _relevant_part(task)
     expand = Successors(task, range(len(task.operators))).expand
     costs = [operator.cost for operator in task.operators]
     cheapest = min(costs, default=0)
+    uniform = cheapest == max(costs, default=0)  # Then the first way to a state is a cheapest one.
     wanted, reached = task.goal.true, task.goal.holds
     limit = max_states // (1 + len(task.facts) // 1000)
 
@@ -52,13 +52,12 @@ def solve(task: Task, *, max_states: int = MAX_STATES) -> Plan | None:
         for state in layers[level]:  # Free acts add to this list while it is read.
             if goal is not None and best[goal] <= level + cheapest:
                 return _trace(task, expand, best, parents, goal)
-            if best[state] != level:
+            if not uniform and best[state] != level:
                 continue
             for index, after in expand(state):
-                cost = level + costs[index]
-                if after in best and best[after] <= cost:
+                if after in best and (uniform or best[after] <= level + costs[index]):
                     continue
-                best[after] = cost
+                cost = best[after] = level + costs[index]
                 parents[after] = state
                 if cost in layers:
                     layers[cost].append(after)
@@ -88,7 +87,7 @@ def _trace(
     return Plan(acts[::-1], best[goal])
 
 
-def _relevant_part(task: Task) -> Task:
+def relevant_part(task: Task) -> Task:
     """The task without the facts that cannot influence the goal, and without operators that repeat another."""
     links = [(operator.add | operator.delete, operator.precondition.mentioned()) for operator in task.operators]
     for operator in task.operators:
@@ -105,7 +104,8 @@ def _relevant_part(task: Task) -> Task:
     distinct: dict[tuple[object, ...], Operator] = {}
     for act, precondition, add, delete, changes, cost in task.operators:
         kept = tuple(each for each in changes if (each.add | each.delete) & relevant)
-        if kept or (add | delete) & relevant:
+        # An effect that only restates the precondition changes nothing.
+        if kept or (add & ~precondition.true | delete & ~add & ~precondition.false) & relevant:
             operator = Operator(act, precondition, add & relevant, delete & relevant, kept, cost)
             distinct.setdefault(operator[1:], operator)
     strata = tuple(stratum for stratum in task.strata if stratum.rules[0][0] & relevant)

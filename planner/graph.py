@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from .condition import NEVER, Condition, untangle
 from .errors import LimitError
+from .masks import Outlook
 from .memo import Memo
 from .negotiation import Negotiation
 from .successors import Successors
@@ -21,6 +22,17 @@ class Guard:
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
+
+
+class Allowed(dict[Guard, int]):
+    """For each guard, the dialogues in which an outlook does not rule it out. Each is worked out when first needed."""
+
+    def __init__(self, outlook: Outlook) -> None:
+        self.outlook = outlook
+
+    def __missing__(self, guard: Guard) -> int:
+        mask = self[guard] = self.outlook.allows(guard.condition)
+        return mask
 
 
 Edge = tuple[int, Guard, "Node", int]

@@ -30,7 +30,7 @@ class Judge:
         self._public = negotiation.task.public
         self._satisfiable = Memo(self._search_values)
         self._moves = Memo(self._public_moves, 1 << 14)
-        self._plans = Memo[_Question, list[int] | None](lambda question: self._plan(*question), 1 << 15)
+        self._plans = Memo[_Question, list[int] | None](lambda question: self.search(*question), 1 << 15)
         self.strips: Strips | None = None
         self.obstacle = ""
         """Why pyperplan cannot be used, if it cannot."""
@@ -98,9 +98,10 @@ class Judge:
         """A cheapest plan that begins with one of the operators in `first`."""
         return self._plans[state, speaker, knowledge, goal, frozenset(first)] if first else None
 
-    def _plan(
+    def search(
         self, state: int, speaker: int, knowledge: Knowledge, goal: Condition, first: frozenset[int]
     ) -> list[int] | None:
+        """The same, without the cache."""
         steps = itertools.count()
 
         def on_step() -> None:

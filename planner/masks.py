@@ -7,12 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .condition import Condition, bits
+from .memo import Memo
 
 K = TypeVar("K", bound=int)
 
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 Luck = NDArray[np.uint64]
+
+_positions = Memo[int, tuple[int, ...]](lambda facts: tuple(bits(facts)), 1 << 14)
 
 
 def union(masks: Iterable[int]) -> int:
@@ -43,7 +46,7 @@ def labels(masks: Mapping[int, int], size: int) -> Numbers:
     """For each dialogue, the key of the one mask that holds it, or -1."""
     digits = [0] * (max(masks, default=0) + 1).bit_length()
     for label, mask in masks.items():
-        for digit in bits(label + 1):
+        for digit in _positions[label + 1]:
             digits[digit] |= mask
     return _numbers(digits, size) - 1
 
@@ -100,15 +103,15 @@ class Outlook:
     def allows(self, condition: Condition) -> int:
         """The dialogues in which nothing known rules the condition out. Exact if the condition is untangled."""
         mask = self.everyone
-        for fact in bits(condition.true):
+        for fact in _positions[condition.true]:
             mask &= self.may_hold[fact]
-        for fact in bits(condition.false):
+        for fact in _positions[condition.false]:
             mask &= self.may_fail[fact]
         for part in condition.unless:
             mask &= self._may_refute(part)
         return mask
 
     def _may_refute(self, condition: Condition) -> int:
-        mask = union(self.may_fail[fact] for fact in bits(condition.true))
-        mask |= union(self.may_hold[fact] for fact in bits(condition.false))
+        mask = union(self.may_fail[fact] for fact in _positions[condition.true])
+        mask |= union(self.may_hold[fact] for fact in _positions[condition.false])
         return mask | union(map(self.allows, condition.unless))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .condition import bits
 from .errors import ForetalkError
-from .graph import Graph
+from .graph import Allowed, Graph
 from .judge import Judge
 from .masks import Outlook, union
 from .negotiation import Negotiation
@@ -18,7 +18,7 @@ class PyperplanSearch:
         if self._judge.obstacle:
             raise ForetalkError(f"pyperplan cannot plan with {self._judge.obstacle}; use the default planner")
 
-    def __call__(self, graph: Graph, openings: Openings, ladder: int, outlook: Outlook, wanted: list[int]) -> Found:
+    def __call__(self, graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]) -> Found:
         choices: dict[int, list[int]] = {}
         for position, (_, mask) in enumerate(openings):
             for dialogue in bits(mask):
@@ -27,7 +27,7 @@ class PyperplanSearch:
         best = [0] * len(openings)
         found: dict[tuple[int, int], list[int]] = {}
         for dialogue, positions in choices.items():
-            knowledge = _knowledge(outlook, dialogue)
+            knowledge = _knowledge(allowed.outlook, dialogue)
             for rung, goal in enumerate(graph.ladders[ladder]):
                 if not wanted[rung] >> dialogue & 1:
                     continue

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from .batches import MASK_BYTES, TooWide
-from .graph import Edge, Graph, Guard, Node
-from .masks import Outlook, union, without
-from .memo import Memo
+from .graph import Allowed, Edge, Graph, Node
+from .masks import union, without
 from .relaxed import may_reach
 
 MAX_STEPS = 1_000_000
@@ -30,14 +29,13 @@ class Found(NamedTuple):
 
 
 class Search(Protocol):
-    def __call__(self, graph: Graph, openings: Openings, ladder: int, outlook: Outlook, wanted: list[int]) -> Found:
+    def __call__(self, graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]) -> Found:
         """Plan for each dialogue's first reachable rung among those that `wanted` (a mask a rung) gives it."""
         ...
 
 
-def batched_search(graph: Graph, openings: Openings, ladder: int, outlook: Outlook, wanted: list[int]) -> Found:
-    allowed = Memo[Guard, int](lambda guard: outlook.allows(guard.condition))
-    layers, arrivals = _forward(graph, openings, ladder, outlook, wanted, allowed)
+def batched_search(graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]) -> Found:
+    layers, arrivals = _forward(graph, openings, ladder, allowed, wanted)
 
     rungs = [0] * len(wanted)
     for _, _, rung, mask in arrivals:
@@ -74,7 +72,7 @@ _NOWHERE: dict[Node, int] = {}
 
 
 def _forward(
-    graph: Graph, openings: Openings, ladder: int, outlook: Outlook, wanted: list[int], allowed: Memo[Guard, int]
+    graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]
 ) -> tuple[Layers, list[tuple[int, Node, int, int]]]:
     """Spread out by cost until no dialogue can do better. Also gives each (cost, node, rung, mask) of an arrival."""
     task = graph.negotiation.task
@@ -89,7 +87,7 @@ def _forward(
     searching = union(wanted)
     steps = stored = 0
     doubt_at = 5_000 + 20 * len(task.operators)
-    room = MASK_BYTES // (outlook.everyone.bit_length() // 4 + 1)
+    room = MASK_BYTES // (allowed.outlook.everyone.bit_length() // 4 + 1)
     most_steps = MAX_STEPS // (1 + len(task.facts) // 4000)
 
     while costs and searching:
@@ -114,7 +112,7 @@ def _forward(
         for node, mask in layer.items():
             if steps > doubt_at:  # Showing by search that a rung is out of reach would visit every state.
                 doubt_at = MAX_STEPS
-                hopes = may_reach(task, openings, graph.ladders[ladder], outlook)
+                hopes = may_reach(task, openings, graph.ladders[ladder], allowed.outlook)
                 wanted = [mask & hope for mask, hope in zip(wanted, hopes, strict=True)]
                 searching = union(wanted)
             if node.standing.ended or not (mask := mask & searching):
@@ -137,7 +135,7 @@ def _forward(
     return layers, arrivals
 
 
-def _backward(layers: Layers, goals: Layers, allowed: Memo[Guard, int]) -> Layers:
+def _backward(layers: Layers, goals: Layers, allowed: Allowed) -> Layers:
     """Keep of each layer what lies on a cheapest plan."""
     useful = {cost: dict(layer) for cost, layer in goals.items()}
     for cost in reversed(layers):

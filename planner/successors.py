@@ -41,13 +41,12 @@ class Successors:
         self._rows = Memo[int, list[tuple[int, int, int]]](lambda chosen: [rows[i] for i in bits(chosen)], 4 * entries)
 
     def _group(self, facts: list[int], entries: int) -> tuple[int, Memo[int, int]]:
-        needs = [(fact, self._need_true[fact], self._need_false[fact]) for fact in facts]
+        needs = [(1 << fact, self._need_true[fact], self._need_false[fact]) for fact in facts]
 
         def left(state: int) -> int:
-            true = set(bits(state))
             ruled_out = 0
             for fact, need_true, need_false in needs:
-                ruled_out |= need_false if fact in true else need_true
+                ruled_out |= need_false if state & fact else need_true
             return self._all ^ ruled_out
 
         return sum(1 << fact for fact in facts), Memo(left, entries)
