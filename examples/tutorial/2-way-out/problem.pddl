@@ -1,0 +1,5 @@
+(define (problem kettle)
+  (:domain returns)
+  (:objects refund replacement repair voucher - remedy)
+  (:init (complaining))
+  (:goal (settled)))
