@@ -4,13 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..domains import DomainLike, load_domain
-from ..planner import Act
+from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
+from ..planner import Act, ForetalkError
 from ..planner.batches import Batches
 from ..planner.choice import choose
 from ..planner.dialogues import Dialogues
 from ..planner.masks import labels
 from ..simulator import View
+
+
+def yardsticks(domain: AnyDomain) -> tuple[str, ...]:
+    """The SPECs of those that can play a domain. The first plays a side for which no agent is named."""
+    return ("random",) if isinstance(domain, Division) else ("planner", "random")
 
 
 class RandomAgent:
@@ -25,8 +30,14 @@ class PlannerAgent:
 
     knows_options = True
 
-    def __init__(self, domain: DomainLike) -> None:
-        self._domain = load_domain(domain)
+    def __init__(self, domain: AnyDomainLike) -> None:
+        loaded = load_any_domain(domain)
+        if isinstance(loaded, Division):
+            raise ForetalkError(
+                f"the planner cannot play {loaded.name}, whose talk is free text with no PDDL to plan over; "
+                "name another agent, such as random or a trained model's folder"
+            )
+        self._domain = loaded
         self._batches = Batches()
 
     def reply(self, view: View) -> Act:

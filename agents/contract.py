@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from ..corpus.division_domain import AnyDomainLike, load_any_domain
 from ..corpus.transcript import format_dialogue
-from ..domains import DomainLike, load_domain
 from ..planner import Act, ForetalkError
 from ..simulator import Agent, Result, View
-from ..simulator.domain_referee import DomainReferee
 from ..simulator.loop import Player, simulate
 from ..simulator.referee import DEFAULT_SEED
+from .baselines import yardsticks
+from .evaluation import make_referee
 from .specs import Spec, load_player
+
+_PARTNERS = {"planner": "the planner", "random": "a random partner"}
 
 
 class ContractError(ForetalkError, AssertionError):
@@ -30,7 +33,7 @@ class _Singly:
 
 def check_agent(
     agent: Spec,
-    domain: DomainLike,
+    domain: AnyDomainLike,
     *,
     role: str | None = None,
     n: int = 20,
@@ -42,10 +45,12 @@ def check_agent(
     It must reply in time with a text or an act, to a planner and to a random partner; cope with being told that it
     was not understood; and be understood at least once. Unless `seeded` is off, the same seed must give the same
     dialogues, through `reply` and through `reply_batch`. Whether it negotiates well is for `selfplay` to tell.
+
+    In `dealornodeal` the only partner is the random one, and at least one final statement must be readable.
     """
-    loaded = load_domain(domain)
+    loaded = load_any_domain(domain)
     number = 0 if role is None else loaded.role_number(role)
-    referee = DomainReferee(loaded, DEFAULT_SEED)
+    referee = make_referee(loaded, DEFAULT_SEED)
     try:
         name, built = load_player(agent, loaded, loaded.roles[number])
     except ForetalkError as error:
@@ -61,18 +66,21 @@ def check_agent(
             raise ContractError(f"{name}: reply_batch failed: {result.agent.failed_batch}")
         return result
 
-    first = play("against the planner", built, "planner")
-    play("against a random partner", built, "random")
-    play("when told that it was not understood", _Singly(built, ("Hmm.",)), "planner")
+    partners = yardsticks(loaded)
+    first, *_ = [play(f"against {_PARTNERS[partner]}", built, partner) for partner in partners]
+    play("when told that it was not understood", _Singly(built, ("Hmm.",)), partners[0])
     own = [turn for dialogue in first.dialogues for turn in dialogue["turns"] if turn["role"] == loaded.roles[number]]
     if own and not any(turn["act"] for turn in own):
         raise ContractError(f"{name} was never understood:\n{format_dialogue(first.dialogues[0])}")
+    stated = [dialogue for dialogue in first.dialogues if dialogue.get("statements", {}).get(loaded.roles[number])]
+    if stated and all(dialogue["outcome"] == "unclear" for dialogue in stated):
+        raise ContractError(f"{name} never stated a readable split. {loaded.about}\n{format_dialogue(stated[0])}")
 
     repeats = {"in a second run with the same seed; take all chance from view.rng": built}
     if hasattr(built, "reply_batch"):
         repeats["through reply than through reply_batch"] = _Singly(built)
     for position, (how, contestant) in enumerate(repeats.items() if seeded else ()):
-        again = play(f"in repeat {position + 1}", contestant, "planner")
+        again = play(f"in repeat {position + 1}", contestant, partners[0])
         for before, after in zip(first.dialogues, again.dialogues, strict=True):
             if before != after:
                 raise ContractError(

@@ -6,19 +6,38 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
+from ..corpus.division_scenarios import DivisionScenarios
 from ..corpus.generation import count_dialogues
 from ..corpus.output import check_free, meta_path
 from ..corpus.run import check_count
 from ..corpus.scenarios import Scenarios
-from ..domains import DomainLike, load_domain
 from ..language.understanding import Understanding
+from ..planner import ForetalkError
 from ..simulator import Comparison, Result
+from ..simulator.division_referee import DivisionReferee
 from ..simulator.domain_referee import DomainReferee
 from ..simulator.loop import KEEP, Player, replays_training, simulate
-from ..simulator.referee import DEFAULT_SEED, MAX_TURNS
+from ..simulator.referee import DEFAULT_SEED, MAX_TURNS, Referee
+from .baselines import yardsticks
 from .specs import Spec, load_player
 
-YARDSTICKS = ("planner", "random")
+
+def make_referee(
+    domain: AnyDomain,
+    seed: int,
+    max_turns: int = MAX_TURNS,
+    scenarios: Any = None,
+    understanding: Understanding | None = None,
+) -> Referee[Any]:
+    """The referee of this kind of task. `scenarios` is what `_read_scenarios` gives for it."""
+    if isinstance(domain, Division):
+        return DivisionReferee(domain, seed, max_turns, scenarios)
+    return DomainReferee(domain, seed, max_turns, scenarios, understanding)
+
+
+def _read_scenarios(domain: AnyDomain, path: str | Path) -> Any:
+    return DivisionScenarios(path) if isinstance(domain, Division) else Scenarios(domain, path)
 
 
 class _Setting:
@@ -26,7 +45,7 @@ class _Setting:
 
     def __init__(
         self,
-        domain: DomainLike,
+        domain: AnyDomainLike,
         role: str | None,
         n: int | None,
         scenarios: str | Path | None,
@@ -34,18 +53,21 @@ class _Setting:
         understanding: Understanding | None,
     ) -> None:
         check_count("the turn limit", max_turns, least=1)
-        self.domain = load_domain(domain)
+        self.domain = load_any_domain(domain)
+        if understanding is not None and isinstance(self.domain, Division):
+            raise ForetalkError(f"{self.domain.name} takes no understanding: its talk is not read as acts")
         self.role = 0 if role is None else self.domain.role_number(role)
-        self._scenarios = None if scenarios is None else Scenarios(self.domain, scenarios)
+        self._scenarios = None if scenarios is None else _read_scenarios(self.domain, scenarios)
         self.n = count_dialogues(n, self._scenarios)
         self._max_turns = max_turns
         self._understanding = understanding
 
-    def players(self, agent: Spec, user: Spec) -> tuple[Player, Player]:
+    def players(self, agent: Spec | None, user: Spec | None) -> tuple[Player, Player]:
         roles = self.domain.roles
+        agent, user = (yardsticks(self.domain)[0] if spec is None else spec for spec in (agent, user))
         return load_player(agent, self.domain, roles[self.role]), load_player(user, self.domain, roles[1 - self.role])
 
-    def referee(self, seed: int | None, players: Iterable[Player]) -> DomainReferee:
+    def referee(self, seed: int | None, players: Iterable[Player]) -> Referee[Any]:
         """With no seed given, the default one, or the next on which no player was trained."""
         if seed is None:
             agents = [player.agent for player in players]
@@ -55,13 +77,13 @@ class _Setting:
                 if not any(replays_training(a, self.domain.name, each) for a in agents)
             )
             seed = next(fresh)
-        return DomainReferee(self.domain, seed, self._max_turns, self._scenarios, self._understanding)
+        return make_referee(self.domain, seed, self._max_turns, self._scenarios, self._understanding)
 
 
 def selfplay(
-    domain: DomainLike,
-    agent: Spec = "planner",
-    user: Spec = "planner",
+    domain: AnyDomainLike,
+    agent: Spec | None = None,
+    user: Spec | None = None,
     *,
     role: str | None = None,
     n: int | None = None,
@@ -75,7 +97,10 @@ def selfplay(
     keep: int = KEEP,
     progress: bool = False,
 ) -> Result:
-    """Play `agent`, in `role` or else the first role, against `user`, with a referee that checks every deal."""
+    """Play `agent`, in `role` or else the first role, against `user`, with a referee that checks every deal.
+
+    A side that is not named is `planner`, or `random` in `dealornodeal`.
+    """
     setting = _Setting(domain, role, n, scenarios, max_turns, understanding)
     if output is not None:
         check_free([Path(output), meta_path(output)], force)
@@ -85,9 +110,9 @@ def selfplay(
 
 
 def compare(
-    domain: DomainLike,
+    domain: AnyDomainLike,
     agents: Iterable[Spec] | Mapping[str, Spec] = (),
-    user: Spec = "planner",
+    user: Spec | None = None,
     *,
     role: str | None = None,
     n: int | None = None,
@@ -116,7 +141,7 @@ def compare(
                 break
             name = f"{stem} ({repeat})"
         pairs[name] = (agent._replace(name=name), partner)
-    pairs |= {name: setting.players(name, user) for name in YARDSTICKS if name not in pairs}
+    pairs |= {name: setting.players(name, user) for name in yardsticks(setting.domain) if name not in pairs}
 
     files: dict[str, Path] = {}
     if output is not None:

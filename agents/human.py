@@ -5,22 +5,30 @@ import secrets
 from collections.abc import Callable
 from pathlib import Path
 
+from ..corpus.division import NO_DEAL, SELECT, format_split, goal_numbers
+from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
 from ..corpus.record import Dialogue
-from ..corpus.transcript import format_goals, printable
-from ..domains import Domain, DomainLike, load_domain
+from ..corpus.transcript import format_goals, format_statements, printable
 from ..language.wording import render
 from ..simulator import View
+from ..simulator.division_referee import worded_options
 from .evaluation import selfplay
 from .specs import Spec
 
 _HELP = "Type what you say. /options lists what you could say, /goal repeats your goal, and /quit leaves."
 
 
+def _stating(domain: AnyDomain, view: View) -> bool:
+    return isinstance(domain, Division) and bool(view.history) and view.history[-1].act == SELECT
+
+
 class _Person:
     name = "person"
     timeout = math.inf
 
-    def __init__(self, domain: Domain, role: int, read: Callable[[str], str], write: Callable[[str], object]) -> None:
+    def __init__(
+        self, domain: AnyDomain, role: int, read: Callable[[str], str], write: Callable[[str], object]
+    ) -> None:
         self._domain, self._role, self._read, self._write = domain, role, read, write
         self._shown = 0
         self._briefed = False
@@ -28,11 +36,13 @@ class _Person:
     def reply(self, view: View) -> str:
         if not self._briefed:
             self._briefed = True
-            self._write(f"You are the {view.role}. {self._domain.scripts[self._role].about}".strip())
+            self._write(self._introduction(view))
             self._write(f"{self._goal(view)}\n{_HELP}\n")
         self.catch_up([(turn.role, turn.text) for turn in view.history])
         if view.unclear:
             self._write("(Not understood. Say it another way, or see /options.)")
+        elif _stating(self._domain, view):
+            self._write(f"(The talk is over. State what you take, as in '{format_split((1, 0, 2))}', or '{NO_DEAL}'.)")
         while True:
             try:
                 text = self._read(f"{view.role}> ").strip()
@@ -52,10 +62,18 @@ class _Person:
                 self._write(printable(f"{role}: {text}"))
         self._shown = len(turns)
 
+    def _introduction(self, view: View) -> str:
+        if isinstance(self._domain, Division):
+            return f"You speak {view.role}. {self._domain.about}"
+        return f"You are the {view.role}. {self._domain.scripts[self._role].about}".strip()
+
     def _goal(self, view: View) -> str:
         return "\n".join(f"  {line}" for line in view.goal.text.splitlines() or ["None of your private facts holds."])
 
     def _options(self, view: View) -> str:
+        if isinstance(self._domain, Division):
+            counts, _ = goal_numbers(view.goal.vector)
+            return "\n".join(f"  {text}" for text in worded_options(counts, _stating(self._domain, view)).values())
         says, words = self._domain.scripts[self._role].says, self._domain.words
         texts = (
             render(says[act.name][0], act.args, [words[arg] for arg in act.args], 0).text for act in view.options[:30]
@@ -64,8 +82,8 @@ class _Person:
 
 
 def chat(
-    domain: DomainLike,
-    agent: Spec = "planner",
+    domain: AnyDomainLike,
+    agent: Spec | None = None,
     *,
     role: str | None = None,
     seed: int | None = None,
@@ -75,7 +93,7 @@ def chat(
     write: Callable[[str], object] = print,
 ) -> Dialogue | None:
     """Play `role` (by default, the first) yourself. Returns the record, or None if you leave before the end."""
-    loaded = load_domain(domain)
+    loaded = load_any_domain(domain)
     person = _Person(loaded, 0 if role is None else loaded.role_number(role), read, write)
     seed = secrets.randbelow(10**9) if seed is None else seed
     try:
@@ -90,5 +108,6 @@ def chat(
     for turn in dialogue["turns"]:
         if turn.get("violation"):
             write(printable(f"  Against {turn['role']}'s own goal: {turn['text']}"))
-    write("\n".join(format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})))
+    goals = format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})
+    write("\n".join([*format_statements(dialogue), *goals]))
     return dialogue

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..domains import Domain
+from ..corpus.division_domain import AnyDomain
 from ..planner.errors import ForetalkError, did_you_mean
 from ..simulator import Agent
 from ..simulator.loop import Player
@@ -25,7 +25,7 @@ Spec = str | Path | Agent | type
 _BUILT_IN = {"planner": PlannerAgent, "random": RandomAgent}
 
 
-def load_player(spec: Spec, domain: Domain, role: str) -> Player:
+def load_player(spec: Spec, domain: AnyDomain, role: str) -> Player:
     """Build an agent for a role. Whatever is wrong with it fails here, before any dialogue."""
     if not isinstance(spec, str | Path):
         name = str(getattr(spec, "name", None) or getattr(spec, "__name__", type(spec).__name__))
@@ -87,7 +87,7 @@ def _load_file(path: Path) -> ModuleType:
     return module
 
 
-def _built(name: str, found: Any, domain: Domain, role: str) -> Any:
+def _built(name: str, found: Any, domain: AnyDomain, role: str) -> Any:
     """A class or a factory is called, with `domain` and `role` if it has parameters of those names."""
     if inspect.isclass(found) or (callable(found) and not hasattr(found, "reply")):
         try:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..simulator import Result
 
 _SPECS = "SPEC is planner, random, file.py:Name, package.module:Name, an entry point's name, or llm:MODEL@URL."
+_DEFAULT = "[default: planner, or random in dealornodeal]"
 _LABELS = {
     "claimed": "Claimed deals",
     "valid": "Valid deals",
@@ -22,6 +23,7 @@ _LABELS = {
     "turns": "Turns",
     "extra_turns": "Turns beyond the planner's",
     "rung": "Rung (0 is best)",
+    "pareto": "Pareto-optimal, of valid deals",
     "violations": "Violations per dialogue",
     "unclear": "Unclear turns per dialogue",
 }
@@ -38,7 +40,7 @@ _timeout = click.option(
 def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
     shared = (
         click.argument("domain"),
-        click.option("--user", default="planner", show_default=True, metavar="SPEC", help="The other side."),
+        click.option("--user", metavar="SPEC", help=f"The other side.  {_DEFAULT}"),
         _role,
         options.count("How many dialogues.  [default: 1000, or one for each supplied scenario]"),
         click.option("--seed", type=click.IntRange(0), metavar="S", help="[default: 1000003, unlike generate's]"),
@@ -54,7 +56,7 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command(epilog=_SPECS)
-@click.option("--agent", default="planner", show_default=True, metavar="SPEC", help="The side under test.")
+@click.option("--agent", metavar="SPEC", help=f"The side under test.  {_DEFAULT}")
 @_run_options
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write the transcripts, as a corpus.")
 def selfplay(as_json: bool, **arguments: Any) -> None:
@@ -81,7 +83,7 @@ def selfplay(as_json: bool, **arguments: Any) -> None:
     "--show", type=click.IntRange(0), default=1, show_default=True, metavar="K", help="Scenarios to show side by side."
 )
 def compare(as_json: bool, plot: str | None, show: int, **arguments: Any) -> None:
-    """Play several agents on the same scenarios, beside planner and random."""
+    """Play several agents on the same scenarios, beside planner (where it can play) and random."""
     from .. import agents
     from ..corpus.picture import check_picture
 
@@ -93,7 +95,6 @@ def compare(as_json: bool, plot: str | None, show: int, **arguments: Any) -> Non
         options.print_json(comparison.to_json())
     else:
         _print_results(comparison.results)
-        click.echo()
         rows = [
             (
                 f"{each.first} - {each.second}",
@@ -103,7 +104,9 @@ def compare(as_json: bool, plot: str | None, show: int, **arguments: Any) -> Non
             )
             for each in comparison.differences()
         ]
-        options.print_table([("Paired differences", "Claimed deals", "Valid deals", "Turns"), *rows])
+        if rows:
+            click.echo()
+            options.print_table([("Paired differences", "Claimed deals", "Valid deals", "Turns"), *rows])
         for number in comparison.telling(show):
             click.echo(f"\n{comparison.side_by_side(number, shutil.get_terminal_size((120, 24)).columns)}")
     if plot:
@@ -158,7 +161,7 @@ def _report_trouble(result: "Result") -> None:
 
 @click.command(epilog=_SPECS)
 @click.argument("domain")
-@click.option("--agent", default="planner", show_default=True, metavar="SPEC", help="Your partner.")
+@click.option("--agent", metavar="SPEC", help=f"Your partner.  {_DEFAULT}")
 @click.option("--role", metavar="R", help="Your role.  [default: the first]")
 @click.option("--seed", type=click.IntRange(0), metavar="S", help="[default: a new scenario each time]")
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write the transcript, as a corpus.")

@@ -1,10 +1,10 @@
 """The rules of object division: two sides share out books, hats and balls, and each knows only its own values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress, product
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..planner import Act, ForetalkError
 
@@ -37,7 +37,7 @@ def format_split(counts: Sequence[int]) -> str:
 def parse_split(text: str) -> Numbers | None:
     """The counts in a statement. None for any other text, NO_DEAL included."""
     match = _SPLIT.fullmatch(text.strip())
-    return match and tuple(map(int, match.groups()))
+    return tuple(map(int, match.groups())) if match else None
 
 
 def goal_vector(counts: Sequence[int], values: Sequence[int]) -> tuple[int, ...]:
@@ -104,3 +104,14 @@ def join_sides(first: tuple[Numbers, Numbers], second: tuple[Numbers, Numbers]) 
     if first[0] != second[0]:
         raise ForetalkError(f"the two sides' counts differ: {format_split(first[0])} and {format_split(second[0])}")
     return Scenario(first[0], (first[1], second[1]))
+
+
+def recorded_scenario(goals: Mapping[str, Any]) -> Scenario:
+    """The scenario that a record's goals stand for."""
+    if set(goals) != set(ROLES):
+        raise ForetalkError(f"is not a dialogue of {NAME}, whose roles are {' and '.join(ROLES)}")
+    sides = [goal_numbers(goals[role]["vector"]) for role in ROLES]
+    for role in ROLES:
+        if set(goals[role]["facts"]) != set(compress(FACTS, goals[role]["vector"])):
+            raise ForetalkError(f"the facts and the vector of '{role}' disagree")
+    return join_sides(*sides)

@@ -95,9 +95,13 @@ def numbered_dialogues(path: str | Path) -> Iterator[tuple[Place, Dialogue]]:
     yield from _parsed(path, corpus_lines(path))
 
 
-def read(path: str | Path) -> Iterator[Dialogue]:
-    """The dialogues of a corpus or of a Deal or No Deal file, as dictionaries."""
-    lines = corpus_lines(path)
+def parse_dialogues(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[Dialogue]:
+    """The first line tells the format."""
     if first := next(lines, None):
         lines = chain([first], lines)
         yield from merge_views(path, lines) if is_view(first[1]) else (each for _, each in _parsed(path, lines))
+
+
+def read(path: str | Path) -> Iterator[Dialogue]:
+    """The dialogues of a corpus or of a Deal or No Deal file, as dictionaries."""
+    yield from parse_dialogues(path, corpus_lines(path))

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from pydantic import ConfigDict, with_config
 from typing_extensions import NotRequired, TypedDict
 
-from ..domains import Domain
 from ..language import Span
 from ..planner import Act
+from .division_domain import AnyDomain
 
 FORMAT = 1
 
@@ -68,6 +68,7 @@ class Dialogue(TypedDict):
     error: NotRequired[ErrorRecord]
     splits: NotRequired[dict[str, list[int] | None]]
     scores: NotRequired[dict[str, int]]
+    statements: NotRequired[dict[str, list[str]]]
     views: NotRequired[list[str]]
 
 
@@ -90,7 +91,7 @@ class Meta(TypedDict):
     domain: DomainRecord
 
 
-def dialogue_id(domain: Domain, seed: int, number: int | str) -> str:
+def dialogue_id(domain: AnyDomain, seed: int, number: int | str) -> str:
     return f"{domain.name}-{seed}-{number}"
 
 
@@ -107,7 +108,7 @@ def turn_record(role: str, text: str, act: Act | None, spans: Iterable[Span]) ->
     return {"role": role, "text": text, "act": act and act_record(act), "spans": listed}
 
 
-def describe_corpus(domain: Domain, command: str, options: dict[str, Any]) -> Meta:
+def describe_corpus(domain: AnyDomain, command: str, options: dict[str, Any]) -> Meta:
     """The description of a corpus that is still empty."""
     return {
         "format": FORMAT,

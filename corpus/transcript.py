@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..planner.errors import ForetalkError
+from .division import ITEMS, format_split
 from .reading import read
 from .record import Dialogue, TurnRecord, recorded_act
 
@@ -36,12 +37,24 @@ def format_turn(turn: TurnRecord, width: int = 0, acts: bool = True) -> str:
     return printable("  ".join([f"{turn['role'] + ':':<{width + 1}} {turn['text']}", *notes]))
 
 
+def format_statements(dialogue: Dialogue) -> list[str]:
+    """What each side stated after the talk, and its score. Only object division has these."""
+    lines = []
+    for role, split in dialogue.get("splits", {}).items():
+        recorded = [format_split(split)] if split and len(split) == len(ITEMS) else []
+        stated = ", then ".join(f"'{text}'" for text in dialogue.get("statements", {}).get(role) or recorded)
+        score = dialogue.get("scores", {}).get(role, 0)
+        lines.append(printable(f"  [{role} {f'states {stated}' if stated else 'has no split'}; score {score}]"))
+    return lines
+
+
 def format_dialogue(dialogue: Dialogue, acts: bool = True) -> str:
     """A transcript with both goals."""
     width = max(map(len, dialogue["goals"]), default=0)
     lines = [printable(f"{dialogue['id']}: {dialogue['outcome']}, {'' if dialogue['feasible'] else 'not '}feasible")]
     lines += format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})
     lines += ["", *(f"  {format_turn(turn, width, acts)}" for turn in dialogue["turns"])]
+    lines += format_statements(dialogue)
     if error := dialogue.get("error"):
         lines.append(printable(f"  [{error['role']} failed: {error['cause']}]"))
     return "\n".join(lines)

@@ -40,6 +40,21 @@ class Episode:
         self.outcome: Outcome | None = None
         self.error: ErrorRecord | None = None
 
+    @property
+    def length(self) -> int:
+        """The turns that results count."""
+        return len(self.turns)
+
+    @property
+    def said(self) -> list[Said]:
+        """All that the referee judged, whether or not it was a turn."""
+        return self.turns
+
+    def misunderstand(self, text: str) -> Outcome | None:
+        """Count a try that was not understood. Returns the outcome if it was the last."""
+        self.unclear += (text,)
+        return "unclear" if len(self.unclear) == MAX_UNCLEAR else None
+
 
 E = TypeVar("E", bound=Episode)
 
@@ -81,9 +96,7 @@ class Referee(ABC, Generic[E]):
             episode.unclear = ()
             episode.speaker = 1 - said.speaker
         else:
-            episode.unclear += (said.text,)
-            if len(episode.unclear) == MAX_UNCLEAR:
-                outcome = "unclear"
+            outcome = episode.misunderstand(said.text) or outcome
         episode.outcome = outcome or ("timeout" if len(episode.turns) >= self.max_turns else None)
 
     def fail(self, episode: E, cause: str) -> None:

@@ -17,7 +17,7 @@ from .referee import Episode, Referee
 if TYPE_CHECKING:
     import pandas
 
-SHARES = ("claimed", "valid", "feasible")
+SHARES = ("claimed", "valid", "feasible", "pareto")
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 _MOST_CAUSES = 1000
@@ -58,10 +58,11 @@ class Result:
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
-        """Each measure's share or mean over the dialogues, with its 95% interval."""
+        """Each measure's share or mean over the dialogues that it applies to, with its 95% interval."""
         estimates = {}
         for name, column in self.columns.items():
-            estimate = share(int(column.sum(dtype=np.float64)), self.n) if name in SHARES else mean(column)
+            count = int(np.count_nonzero(~np.isnan(column)))
+            estimate = share(int((column == 1).sum()), count) if name in SHARES and count else mean(column)
             signed = name == "extra_turns" or math.isnan(estimate.low)
             estimates[name] = estimate if signed else estimate._replace(low=max(estimate.low, 0.0))
         return estimates
@@ -134,14 +135,14 @@ class Tally:
         columns["claimed"].extend([episode.outcome in ("agreed", "invalid") for episode in episodes])
         columns["valid"].extend([episode.outcome == "agreed" for episode in episodes])
         columns["feasible"].extend([episode.feasible for episode in episodes])
-        columns["turns"].extend([len(episode.turns) for episode in episodes])
+        columns["turns"].extend([episode.length for episode in episodes])
         slips = np.zeros((2, 2, len(episodes)))  # Violations and unclear turns, by speaker.
         for position, episode in enumerate(episodes):
             assert episode.outcome is not None
             self.outcomes[episode.outcome] += 1
             for name, value in self._referee.measures(episode).items():
                 columns[name].append(value)
-            for said in episode.turns:
+            for said in episode.said:
                 if said.violation or not said.understood:
                     slips[int(not said.understood), said.speaker, position] += 1
                 if said.violation and said.act:
