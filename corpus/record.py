@@ -15,6 +15,9 @@ FORMAT = 1
 
 Outcome = Literal["agreed", "invalid", "disagreed", "unclear", "timeout", "error"]
 
+MAX_UNCLEAR = 3
+"""This many turns in a row that are not understood give the outcome `unclear`."""
+
 _strict = with_config(ConfigDict(strict=True, extra="allow"))
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..corpus.record import Dialogue, ErrorRecord, Meta, Outcome, TurnRecord, dialogue_id, turn_record
+from ..corpus.record import MAX_UNCLEAR, Dialogue, ErrorRecord, Meta, Outcome, TurnRecord, dialogue_id, turn_record
 from ..language import Span
 from ..planner import Act
 from .protocol import Goal, Turn
@@ -12,7 +12,6 @@ from .protocol import Goal, Turn
 DEFAULT_SEED = 1_000_003
 """Unlike the generator's, so that a model is not tested on the scenarios that it learnt from."""
 MAX_TURNS = 40
-MAX_UNCLEAR = 3
 
 
 class Said(NamedTuple):
