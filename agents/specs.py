@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import importlib.util
 import inspect
+import os
 import sys
 import traceback
 from importlib.metadata import entry_points
@@ -38,7 +39,18 @@ def load_player(spec: Spec, domain: AnyDomain, role: str) -> Player:
 
         agent = LLMAgent.from_spec(name, domain)
         return Player(agent.name, agent)
+    if name.partition(",")[0].lower() == "seq2seq" or _names_folder(name):
+        from .neural import load_agent
+
+        return Player(name, load_agent(name, domain))
     return Player(name, _built(name, _find(name), domain, role))
+
+
+def _names_folder(spec: str) -> bool:
+    """Whether it is a folder, perhaps with options after commas. An installed agent of the same name comes first."""
+    parts = spec.split(",")
+    found = any(os.path.isdir(",".join(parts[:count])) for count in range(1, len(parts) + 1))
+    return found and spec not in entry_points(group=ENTRY_POINTS).names
 
 
 def _find(spec: str) -> Any:
@@ -48,8 +60,8 @@ def _find(spec: str) -> Any:
     installed = entry_points(group=ENTRY_POINTS)
     if not source and spec not in installed.names:
         raise ForetalkError(
-            f"unknown agent '{spec}'{did_you_mean(spec, [*_BUILT_IN, *installed.names])} "
-            "(or file.py:Name, package.module:Name, llm:MODEL@URL)"
+            f"unknown agent '{spec}'{did_you_mean(spec, [*_BUILT_IN, 'seq2seq', *installed.names])} "
+            "(or a model folder, file.py:Name, package.module:Name, llm:MODEL@URL)"
         )
     try:
         if not source:

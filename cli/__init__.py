@@ -11,6 +11,7 @@ from ..planner.errors import ForetalkError
 from .corpora import generate, show, stats, verify
 from .data import data
 from .domains import domain, plan
+from .models import train
 from .play import chat, check_agent, compare, selfplay
 
 __all__ = ["foretalk", "main"]
@@ -34,7 +35,7 @@ def foretalk() -> None:
     """Generate labelled negotiations from a PDDL domain, and referee the agents that play them."""
 
 
-for command in (generate, verify, stats, show, domain, plan, selfplay, compare, chat, check_agent, data):
+for command in (generate, verify, stats, show, domain, plan, selfplay, compare, chat, check_agent, data, train):
     foretalk.add_command(command)
 
 

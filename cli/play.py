@@ -14,7 +14,10 @@ from . import options
 if TYPE_CHECKING:
     from ..simulator import Result
 
-_SPECS = "SPEC is planner, random, file.py:Name, package.module:Name, an entry point's name, or llm:MODEL@URL."
+_SPECS = (
+    "SPEC is planner, random, seq2seq, a model folder (with options, as in DIR,temperature=1), "
+    "file.py:Name, package.module:Name, an entry point's name, or llm:MODEL@URL."
+)
 _DEFAULT = "[default: planner, or random in dealornodeal]"
 _LABELS = {
     "claimed": "Claimed deals",

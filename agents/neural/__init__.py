@@ -1,0 +1,18 @@
+"""Neural agents: the models, their one trainer, and model folders. Only this package needs torch."""
+
+from importlib.util import find_spec
+
+from ...planner import ForetalkError
+
+if _missing := [name for name in ("torch", "safetensors", "filelock") if not find_spec(name)]:
+    raise ForetalkError(
+        f"neural models need {' and '.join(_missing)}, from the extra 'neural': "
+        'run pip install ".[neural]" in the checkout'
+    )
+
+from .agent import NeuralAgent, load_agent
+from .data import Data, load_data
+from .folder import load_model
+from .training import Trained, train
+
+__all__ = ["Data", "NeuralAgent", "Trained", "load_agent", "load_data", "load_model", "train"]

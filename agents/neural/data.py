@@ -1,0 +1,122 @@
+"""From `--data` to training and validation dialogues."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import orjson
+
+from ...corpus import Dialogue, division, read, read_meta
+from ...corpus.datasets import DATASETS, dataset_folder
+from ...corpus.run import check_count
+from ...planner import ForetalkError
+
+Vectors = dict[str, list[str]]
+"""For each role, the fact that each position of its goal vector stands for."""
+
+_HELD_OUT_EVERY = 10
+_MOST_HELD_OUT = 1000
+
+
+@dataclass(frozen=True)
+class Data:
+    train: list[Dialogue]
+    validation: list[Dialogue]
+    domain: str
+    vectors: Vectors
+    seed: int | None = None
+    """The seed of the corpus's scenarios, if it has one."""
+    source: str = ""
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return tuple(self.vectors)
+
+    @cached_property
+    def hash(self) -> str:
+        digest = hashlib.sha256()
+        for part in (self.train, self.validation):
+            for dialogue in part:
+                digest.update(orjson.dumps([dialogue["goals"], dialogue["turns"], dialogue["outcome"]]))
+            digest.update(b"\n")
+        return digest.hexdigest()
+
+
+def hold_out(dialogues: list[Dialogue]) -> tuple[list[Dialogue], list[Dialogue]]:
+    """Training and validation dialogues: the last tenth validates, up to a thousand."""
+    count = min(max(1, len(dialogues) // _HELD_OUT_EVERY), _MOST_HELD_OUT)
+    return dialogues[:-count], dialogues[-count:]
+
+
+def load_data(source: str | Path, validation: str | Path | None = None, n: int | None = None) -> Data:
+    """Read a corpus, a Deal or No Deal file or a data set; with `n`, only the first dialogues of each file.
+
+    Validation dialogues come from `validation`, or else from the validation file beside a training file, or else
+    they are held out.
+    """
+    if n is not None:
+        check_count("the number of dialogues", n, least=2)
+    named = str(source).lower() in DATASETS and not os.path.isfile(source)
+    path = dataset_folder(str(source).lower()) / "train.txt" if named else Path(source)
+    dialogues = _read(path, n)
+    meta, domain = read_meta(path), dialogues[0]["domain"]
+    if meta:
+        vectors = meta["vectors"]
+    elif domain == division.NAME:
+        vectors = {role: list(division.FACTS) for role in division.ROLES}
+    else:
+        vectors = _vectors_seen(path, dialogues)
+    _check(path, dialogues, domain, vectors)
+
+    if other := Path(validation) if validation else _sibling(path):
+        train, held_out = dialogues, _read(other, n)
+        _check(other, held_out, domain, vectors)
+    else:
+        train, held_out = hold_out(dialogues)
+        if not train:
+            raise ForetalkError(f"{path}: holds one dialogue; training needs at least two, as one validates")
+    seed = meta["options"].get("seed") if meta else None
+    return Data(train, held_out, domain, vectors, seed if isinstance(seed, int) else None, str(source))
+
+
+def _read(path: Path, n: int | None) -> list[Dialogue]:
+    dialogues = list(islice(read(path), n))
+    if not any(dialogue["turns"] for dialogue in dialogues):
+        raise ForetalkError(f"{path}: holds no dialogue to learn from")
+    return dialogues
+
+
+def _sibling(path: Path) -> Path | None:
+    """`corpus.validation.jsonl` beside `corpus.train.jsonl`, or `val.txt` beside `train.txt`."""
+    stem, dot, part = path.stem.rpartition(".")
+    names = [path.with_stem(stem + dot + other) for other in ("validation", "val") if part == "train"]
+    return next((name for name in names if name.is_file() and name.stat().st_size), None)
+
+
+def _vectors_seen(path: Path, dialogues: list[Dialogue]) -> Vectors:
+    """For a corpus with no description. A fact that never holds in it has an empty name."""
+    vectors = {role: [""] * len(goal["vector"]) for role, goal in dialogues[0]["goals"].items()}
+    _check(path, dialogues, dialogues[0]["domain"], vectors)
+    for dialogue in dialogues:
+        for role, goal in dialogue["goals"].items():
+            held = [position for position, bit in enumerate(goal["vector"]) if bit]
+            for position, fact in zip(held, goal["facts"], strict=False):
+                vectors[role][position] = fact
+    return vectors
+
+
+def _check(path: Path, dialogues: list[Dialogue], domain: str, vectors: Vectors) -> None:
+    sizes = {role: len(facts) for role, facts in vectors.items()}
+    for dialogue in dialogues:
+        goals, where = dialogue["goals"], f"{path}: dialogue '{dialogue['id']}'"
+        if dialogue["domain"] != domain:
+            raise ForetalkError(f"{where} is of domain '{dialogue['domain']}', but a model learns one: '{domain}'")
+        if (found := {role: len(goal["vector"]) for role, goal in goals.items()}) != sizes:
+            raise ForetalkError(f"{where} has goal vectors of lengths {found}, not {sizes}")
+        if not all({*goal["vector"]} <= {0, 1} for goal in goals.values()):
+            raise ForetalkError(f"{where} has a goal vector that is not binary")
+        if strangers := {turn["role"] for turn in dialogue["turns"]} - sizes.keys():
+            raise ForetalkError(f"{where} has a turn of '{min(strangers)}', who has no goal")

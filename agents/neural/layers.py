@@ -1,0 +1,38 @@
+"""Small parts that several models use."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .data import Vectors
+from .sides import Side
+from .vocabulary import PAD
+
+
+def padded(rows: Sequence[Sequence[int] | np.ndarray], device: torch.device) -> tuple[Tensor, Tensor]:
+    """The rows as a table [B, longest], filled up with PAD, and their lengths [B], which stay on the CPU."""
+    lengths = np.array([len(row) for row in rows])
+    table = np.full((len(rows), lengths.max()), PAD, np.int64)
+    for number, row in enumerate(rows):
+        table[number, : len(row)] = row
+    return torch.from_numpy(table).to(device), torch.from_numpy(lengths)
+
+
+class Facts:
+    """Numbers the roles and the private facts, from 1. A fact that both roles have gets one number."""
+
+    def __init__(self, vectors: Vectors) -> None:
+        numbers: dict[object, int] = {}
+        self._roles = {role: numbers.setdefault((role,), len(numbers) + 1) for role in vectors}
+        self._facts = {
+            role: [numbers.setdefault(fact or (role, at), len(numbers) + 1) for at, fact in enumerate(facts)]
+            for role, facts in vectors.items()
+        }
+        self.count = len(numbers) + 1
+
+    def of(self, side: Side) -> tuple[int, ...]:
+        """The side's role, then the facts that hold."""
+        facts = zip(self._facts[side.role], side.vector, strict=True)
+        return (self._roles[side.role], *[number for number, bit in facts if bit])

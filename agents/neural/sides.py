@@ -1,0 +1,54 @@
+"""A dialogue as one side knows it. Records and views both become this, so that training and play see the same."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ...corpus import Dialogue
+from ...corpus.division import NO_DEAL, SELECTION, format_split
+from ...simulator import View
+
+
+class Line(NamedTuple):
+    mine: bool
+    text: str
+    closing: bool = False
+    """Whether this is the side's statement of its split, after the talk in object division."""
+
+
+class Side(NamedTuple):
+    role: str
+    vector: tuple[int, ...]
+    lines: tuple[Line, ...]
+    achieved: bool = False
+    """Whether the dialogue ended in a valid deal. A label: in play it is false."""
+
+    @property
+    def closing(self) -> bool:
+        """Whether the next line is this side's statement of its split."""
+        return bool(self.lines) and self.lines[-1].text == SELECTION
+
+
+def seen(view: View) -> Side:
+    """All that a neural agent takes from a view, apart from chance."""
+    lines = tuple([Line(turn.role == view.role, turn.text) for turn in view.history])
+    return Side(view.role, view.goal.vector, lines)
+
+
+def sides(dialogues: Iterable[Dialogue]) -> Iterator[Side]:
+    """Each side of each dialogue, without the turns that were not understood: no history holds those."""
+    for dialogue in dialogues:
+        labelled = any(turn["act"] for turn in dialogue["turns"]) or dialogue["outcome"] == "unclear"
+        turns = [turn for turn in dialogue["turns"] if turn["act"] or not labelled]
+        for role, goal in dialogue["goals"].items():
+            lines = [Line(turn["role"] == role, turn["text"]) for turn in turns]
+            if lines and lines[-1].text == SELECTION and (statement := _statement(dialogue, role)):
+                lines.append(Line(True, statement, closing=True))
+            if lines:
+                yield Side(role, tuple(goal["vector"]), tuple(lines), dialogue["outcome"] == "agreed")
+
+
+def _statement(dialogue: Dialogue, role: str) -> str | None:
+    """None where the data do not say what a side stated, as when the two splits did not fit."""
+    if split := dialogue.get("splits", {}).get(role):
+        return format_split(split)
+    return NO_DEAL if dialogue["outcome"] == "disagreed" else None
