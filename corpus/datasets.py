@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,6 +104,7 @@ def _local(source: Path, name: str, file: str) -> Path:
 
 
 def _download(url: str, name: str, progress: bool) -> bytes:
+    from http.client import HTTPException
     from urllib.request import urlopen
 
     data = bytearray()

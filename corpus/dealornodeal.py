@@ -74,14 +74,14 @@ def merge_views(path: str | Path, lines: Iterable[tuple[int, bytes]]) -> Iterato
 
 def _parse(line: str) -> tuple[int, _Talk]:
     """The role whose view the line is, and what it says."""
-    mine, dialogue, output, theirs = _parts(line)
+    mine, dialogue, output, theirs = _parts(" ".join(line.split()))
     viewer, texts = _turns(dialogue)
     sides = parse_side(mine), parse_side(theirs)
     scenario = join_sides(sides[viewer], sides[1 - viewer])
     words = output.split()
     if len(set(words)) == 1 and words[0] in _ENDINGS:
         return viewer, _Talk(scenario, texts, _ENDINGS[words[0]], None)
-    deal = _DEAL.fullmatch(" ".join(words))
+    deal = _DEAL.fullmatch(output.strip())
     if not deal:
         raise ForetalkError(f"<output> must hold item0=N item1=N item2=N for each side, or {' or '.join(_ENDINGS)}")
     taken = tuple(map(int, deal.groups()))

@@ -10,7 +10,7 @@ from ..planner import Act, ForetalkError
 
 NAME = "dealornodeal"
 ROLES = ("first", "second")
-ITEMS = ("book", "hat", "ball")
+ITEMS: tuple[str, ...] = ("book", "hat", "ball")
 COUNTS = range(1, 5)
 VALUES = range(11)
 
@@ -106,8 +106,15 @@ def join_sides(first: tuple[Numbers, Numbers], second: tuple[Numbers, Numbers]) 
     return Scenario(first[0], (first[1], second[1]))
 
 
-def recorded_scenario(goals: Mapping[str, Any]) -> Scenario:
-    """The scenario that a record's goals stand for."""
+def recorded_scenario(dialogue: Mapping[str, Any], path: object) -> Scenario:
+    """The scenario of a record from the file `path`."""
+    try:
+        return _scenario(dialogue["goals"])
+    except ForetalkError as error:
+        raise ForetalkError(f"{path}: dialogue {dialogue['id']!r}: {error}") from None
+
+
+def _scenario(goals: Mapping[str, Any]) -> Scenario:
     if set(goals) != set(ROLES):
         raise ForetalkError(f"is not a dialogue of {NAME}, whose roles are {' and '.join(ROLES)}")
     sides = [goal_numbers(goals[role]["vector"]) for role in ROLES]

@@ -47,12 +47,7 @@ class DivisionScenarios:
             raise ForetalkError(f"{path}: holds no scenarios")
         lines = chain([first], lines)
         if first[1].lstrip().startswith((b"{", b"<")):
-            self._rows = []
-            for dialogue in parse_dialogues(path, lines):
-                try:
-                    self._rows.append(recorded_scenario(dialogue["goals"]))
-                except ForetalkError as error:
-                    raise ForetalkError(f"{path}: dialogue {dialogue['id']!r}: {error}") from None
+            self._rows = [recorded_scenario(dialogue, path) for dialogue in parse_dialogues(path, lines)]
         else:
             self._rows = list(_paired(str(path), lines))
 

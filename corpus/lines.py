@@ -27,6 +27,8 @@ def numbered_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
 
 def decode(line: bytes) -> str:
     """The caller adds the place to the error."""
+    if b"\r" in line.strip() and b"\0" not in line:
+        raise ForetalkError("a carriage return stands inside the line; save the file with LF or CRLF line ends")
     with suppress(UnicodeDecodeError):
         if b"\0" not in line:
             return line.decode()

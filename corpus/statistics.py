@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from ..planner import ForetalkError
+from ..planner.memo import Memo
+from .division import ROLES, Scenario, recorded_scenario
 from .progress import progress_bar
 from .reading import read, read_meta
 
@@ -30,10 +32,15 @@ class Stats:
     """The same for sequences of acts, whatever their wording."""
     outcomes: dict[str, int]
     acts: dict[str, int]
+    deal_score: float | None = None
+    """In object division, a side's mean score in a valid deal."""
+    pareto: float | None = None
+    """In object division, the share of valid deals that are Pareto-optimal."""
 
 
 def stats(path: str | Path, *, progress: bool = False) -> Stats:
-    words = feasible = 0
+    words = feasible = divisions = points = optimal = 0
+    best_scores = Memo(Scenario.best_scores)
     outcomes, acts = Counter[str](), Counter[str | None]()
     transcripts, sequences = array("q"), array("q")
     meta = read_meta(path)
@@ -47,6 +54,11 @@ def stats(path: str | Path, *, progress: bool = False) -> Stats:
             acts.update([act[0] for act in said])
             transcripts.append(hash(tuple(texts)))
             sequences.append(hash(tuple(said)))
+            if "scores" in dialogue and dialogue["outcome"] == "agreed":
+                scores = tuple(dialogue["scores"].get(role, 0) for role in ROLES)
+                divisions += 1
+                points += sum(scores)
+                optimal += scores in best_scores[recorded_scenario(dialogue, path)]
             advance(1)
     count, turns = outcomes.total(), acts.total()
     if not count:
@@ -63,4 +75,6 @@ def stats(path: str | Path, *, progress: bool = False) -> Stats:
         distinct_acts=len(np.unique(sequences)) / count,
         outcomes=dict(outcomes.most_common()),
         acts={name: times for name, times in acts.most_common() if name is not None},
+        deal_score=points / len(ROLES) / divisions if divisions else None,
+        pareto=optimal / divisions if divisions else None,
     )
