@@ -1,6 +1,6 @@
 """Text back to the templates that could have produced it, exactly."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..domains import Domain
@@ -36,22 +36,40 @@ class _Lexicon(NamedTuple):
 
 
 class Matcher:
-    """Matches text against a role's templates."""
+    """Matches text against a role's templates. With `fold`, the text must have been folded, and so are they."""
 
-    def __init__(self, domain: Domain, templates: Mapping[str, Sequence[Template]]) -> None:
+    def __init__(
+        self, domain: Domain, templates: Mapping[str, Sequence[Template]], fold: Callable[[str], str] = str
+    ) -> None:
         self._domain = domain
-        self._templates = templates
+        self._fold = fold
         self._lexicons = Memo(self._lexicon)
+        self._templates = {action: [_folded(each, fold) for each in some] for action, some in templates.items()}
+        self._clues = [
+            (clue, action, template)
+            for action, some in self._templates.items()
+            for template in some
+            for clue in [max((part for part in template if isinstance(part, str)), key=len, default="")]
+        ]
 
     def _lexicon(self, kind: str) -> _Lexicon:
         objects: dict[str, list[str]] = {}
         for name in self._domain.definition.vocabulary.members(kind):
-            for word in dict.fromkeys(self._domain.words[name]):
+            for word in dict.fromkeys(filter(None, map(self._fold, self._domain.words[name]))):
                 objects.setdefault(word, []).append(str(name))
         return _Lexicon(sorted({len(word) for word in objects}), objects)
 
     def matches(self, text: str, action: str, act: Act | None = None) -> Iterator[Match]:
         """Each way in which a template of `action` gives the text. With `act`, only the ways that say that act."""
+        for template in self._templates[action]:
+            yield from self._match(text, action, template, act)
+
+    def all_matches(self, text: str) -> list[Match]:
+        """Each way in which any template gives the text."""
+        likely = [(action, template) for clue, action, template in self._clues if clue in text]
+        return [match for action, template in likely for match in self._match(text, action, template, None)]
+
+    def _match(self, text: str, action: str, template: Template, act: Act | None) -> Iterator[Match]:
         parameters = self._domain.definition.actions[action].parameters
         lexicons = [self._lexicons[kind] for _, kind in parameters]
 
@@ -77,8 +95,18 @@ class Matcher:
                 del partials[_MOST_PARTIALS:]
             return partials
 
-        for template in self._templates[action]:
-            for at, spans in advance(template, [(0, ())]):
-                if at == len(text):
-                    named = {span.param: span.value for span in spans}
-                    yield Match(action, tuple(named.get(variable[1:]) for variable, _ in parameters), spans)
+        for at, spans in advance(template, [(0, ())]):
+            if at == len(text):
+                named = {span.param: span.value for span in spans}
+                yield Match(action, tuple(named.get(variable[1:]) for variable, _ in parameters), spans)
+
+
+def _folded(template: Template, fold: Callable[[str], str]) -> Template:
+    return tuple(
+        fold(part)
+        if isinstance(part, str)
+        else Choice(tuple(_folded(option, fold) for option in part.options))
+        if isinstance(part, Choice)
+        else part
+        for part in template
+    )

@@ -1,15 +1,22 @@
 """Text to one of the acts that the public state allows."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..domains import Domain
-from ..planner.memo import Memo
 from ..planner.task import Act
-from .matching import Match, Matcher
+from .encoder import MODEL, REVISION, chosen_folder, load_encoder
+from .exact import TemplateReader
 from .wording import Span
 
+if TYPE_CHECKING:
+    from .paraphrases import ParaphraseReader
+
 MAX_TEXT = 2_000
+"""A text with more characters is unclear."""
+
+_MOST_SCANNED = 4
 
 
 class Heard(NamedTuple):
@@ -34,22 +41,40 @@ class Understanding(Protocol):
 
 
 class BuiltinUnderstanding:
-    name = "templates"
+    """Reads template wording exactly, and the rest with a classifier that is built when it is first needed."""
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._matchers = [Matcher(domain, script.says) for script in domain.scripts]
-        self._matches = Memo(self._match)
+        self._templates = TemplateReader(domain)
+        self._folder = chosen_folder()
+        self.name = f"builtin ({self._folder or f'{MODEL}@{REVISION[:7]}'})"
 
-    def _match(self, said: tuple[int, str]) -> list[Match]:
-        role, text = said
-        actions = self._domain.scripts[role].says if len(text) <= MAX_TEXT else ()
-        return [match for action in actions for match in self._matchers[role].matches(text, action)]
+    @cached_property
+    def paraphrases(self) -> "ParaphraseReader":
+        from .paraphrases import ParaphraseReader
+
+        return ParaphraseReader(self._domain, load_encoder(self._folder))
 
     def read(self, heard: Sequence[Heard]) -> list[Reading | None]:
-        readings: list[Reading | None] = []
-        for role, text, allowed in heard:
-            matches = self._matches[role, text]
-            fits = {act: each.spans for each in matches for act in allowed.get(each.action, ()) if each.fits(act)}
-            readings.append(Reading(*fits.popitem()) if len(fits) == 1 else None)
-        return readings
+        return [self._read(*each) for each in heard]
+
+    def _read(self, role: int, text: str, allowed: Mapping[str, Sequence[Act]]) -> Reading | None:
+        if len(text) > MAX_TEXT:
+            return None
+        patterns = self._templates.patterns[role, text]
+        if patterns is None:
+            found = self.paraphrases.read(role, text, allowed) if any(map(str.isalnum, text)) else None
+            return found and Reading(*found)
+        reading = None
+        for action, pick, named, spans in patterns:
+            acts = allowed.get(action, ())
+            if len(acts) > _MOST_SCANNED:
+                acts = self._templates.index(acts, pick).get(named, ())
+            for act in acts:
+                if pick(act.args) != named:
+                    continue
+                if reading is None:
+                    reading = Reading(act, spans)
+                elif act != reading.act:
+                    return None
+        return reading
