@@ -65,6 +65,34 @@ roles:
         - "{That's too much for me|I won't pay that much}. {Thanks anyway|I'll keep looking}."
         - "Then I'll have to {pass|leave it}. {Thanks for your time|Good luck with the sale}."
         - "{Sorry|That's a pity}, no deal. I'll look elsewhere."
+    examples:
+      ask-price:
+        - "What does the bike cost?"
+        - "How much are you selling it for?"
+      offer:
+        - "I can offer {p}."
+        - "Would you sell it for {p}?"
+        - "That's too much. I'd pay {p}."
+      raise-offer:
+        - "I'll raise my offer to {p}."
+        - "Would you take {p}, then?"
+        - "I can do {p}."
+      come-up-halfway:
+        - "Let's go halfway: {p}."
+      hold-offer:
+        - "I can't pay more than {p}."
+        - "My offer stays at {p}."
+        - "That's my limit, and I won't go higher."
+      ask-lock:
+        - "{p} is fine if it comes with a lock."
+        - "Would you add a lock at that price?"
+      buy:
+        - "{p} is fine, I'll buy the bike."
+        - "I accept your price."
+        - "Deal, I'll pay that."
+      walk-away:
+        - "I'm not buying it. Goodbye."
+        - "That's over my budget, so I'll find another bike."
   seller:
     about: >-
       You want to sell your used bicycle for as much as you can. Name a price when asked, then haggle. Prices run
@@ -130,6 +158,37 @@ roles:
         - "{I won't let it go for that|That's too little for me}. I'll wait for another buyer."
         - "Then I'd rather keep it. Thanks for {coming by|your interest}."
         - "{Sorry|That's a pity}, no deal at that price."
+    examples:
+      name-price:
+        - "The bike costs {p}."
+        - "I'd like {p} for it."
+      counter:
+        - "That's too low. How about {p}?"
+        - "I can come down to {p}."
+        - "Would you pay {p}?"
+      lower-price:
+        - "I'll reduce it to {p}."
+        - "I can do {p}."
+        - "Would you pay {p}, then?"
+      come-down-halfway:
+        - "Let's go halfway: {p}."
+      hold-price:
+        - "I can't take less than {p}."
+        - "It's {p}, firm."
+        - "That's my bottom price, and I won't go lower."
+      include-lock:
+        - "Yes, I'll throw in a lock."
+        - "Sure, the lock comes with it."
+      refuse-lock:
+        - "I can't include a lock."
+        - "No, a lock isn't part of the deal."
+      sell:
+        - "{p} is fine, the bike is yours."
+        - "I accept that offer."
+        - "Deal, it's sold."
+      walk-away:
+        - "I'm not selling it. Goodbye."
+        - "We're too far apart, so I'll keep the bike."
 words:
   p100: [$100, 100 dollars, 100]
   p110: [$110, 110 dollars, 110]

@@ -58,6 +58,34 @@ roles:
       give-up:
         - "{Never mind|That's a pity}, we'll try somewhere else. {Bye|Goodbye}."
         - "Then I'll have to leave it. Thanks anyway."
+    examples:
+      call:
+        - "There are {n} of us, and we need a table tomorrow."
+        - "A reservation for a party of {n}, please."
+      request:
+        - "Is anything free {s} at {t}?"
+        - "{t} {s}, please."
+        - "How about {s} at {t}?"
+      take:
+        - "Sure, {t} is good."
+        - "We'd be happy {s}."
+        - "Yes, book that."
+      decline-time:
+        - "{t} is too {late|early} for us."
+        - "We need an {earlier|later} time than that."
+        - "The place is fine, but the time is no good."
+        - "We can't come then."
+      decline-seating:
+        - "Not {s}, thanks."
+        - "The time is fine, but we don't like that {spot|seating}."
+        - "It's too {noisy|cold|cramped} {s}."
+        - "We'd prefer to sit somewhere else."
+      thank:
+        - "Thank you, see you at the restaurant."
+        - "Much appreciated. Have a nice day."
+      give-up:
+        - "Forget it, we'll find another restaurant."
+        - "Then we won't book. Goodbye."
   server:
     about: >-
       You answer the phone at a restaurant and take bookings for tomorrow. If a wish is not free, you may offer
@@ -88,6 +116,33 @@ roles:
       confirm:
         - "{Very good|Excellent}, that's booked for you."
         - "{OK|All right}, I've written down your reservation."
+    examples:
+      ask-wishes:
+        - "When would you like to come, and which seats?"
+        - "Do you have a time and a seating preference?"
+      grant:
+        - "That's available, and it's yours."
+        - "I have a table {s} at {t}, so you're booked."
+        - "Done, that's reserved for you."
+      refuse:
+        - "We're fully booked at {t}."
+        - "I have no table {s} then."
+        - "That isn't available."
+      offer-time:
+        - "{t} is full, but {u} is free."
+        - "How about {u} instead?"
+        - "I have a table {s} at {u}."
+      offer-seating:
+        - "It's full {s}, but there's a table {r}."
+        - "Would you sit {r} instead?"
+        - "I can offer {t} {r}."
+      ask-alternative:
+        - "What would you like instead?"
+        - "Shall I try another time or another table?"
+      confirm:
+        - "Your reservation is confirmed."
+        - "You're all set. We look forward to seeing you."
+        - "Done, the table is yours."
 words:
   t1200: [12:00, 12 pm]
   t1230: [12:30, 12:30 pm]

@@ -69,6 +69,51 @@ roles:
         - "{Never mind|That's a pity}, we'll try somewhere else. {Bye|Goodbye}."
         - "Then I'll have to leave it. Thanks anyway{, bye|}."
         - "{OK|All right}, maybe another day. {Goodbye|Bye}."
+    examples:
+      request-table:
+        - "I want to make a reservation for {n} at {t}."
+        - "There are {n} of us. Can we come at {t}?"
+        - "Is {t} available for a party of {n}?"
+      ask-bar:
+        - "Is there any space at the {bar|counter}?"
+        - "We'd be happy to eat at the bar."
+        - "A couple of bar stools would do, if you have them."
+      ask-dearer:
+        - "Is there a {nicer|fancier} table that costs more?"
+        - "I don't mind paying extra for a table."
+        - "What about your {high-end|top-priced} tables?"
+        - "Could we upgrade to a premium table?"
+      ask-bigger:
+        - "What about a table with more seats?"
+        - "We'd take a large table, if there is one."
+        - "Could you put us at a table meant for more people?"
+      take-vip:
+        - "Yes, book the VIP room."
+        - "We'll pay the extra."
+        - "The private room sounds good."
+      decline-vip:
+        - "No thanks, not the VIP room."
+        - "We can't afford that."
+        - "I'd rather not pay more for a room."
+      propose-time:
+        - "Is {t} free?"
+        - "Do you have a table at {t}, then?"
+        - "Let's make it {t}."
+      ask-times:
+        - "Which {times|slots} are still open?"
+        - "Could we come at another time?"
+        - "When do you have a free table?"
+      take-time:
+        - "{t} is fine, please book it."
+        - "Yes, we'll come then."
+        - "That time is good for us."
+      thank:
+        - "Thank you, see you at the restaurant."
+        - "Much appreciated. Have a nice day."
+      give-up:
+        - "Forget it, we'll find another restaurant."
+        - "Then we won't book. Goodbye."
+        - "None of that works for us, so I'll leave it."
   server:
     about: You answer the phone at a restaurant and take bookings for tomorrow.
     private:
@@ -132,6 +177,57 @@ roles:
       confirm:
         - "{OK|Very good}, I've written down your reservation."
         - "{Excellent|All right}, that's booked for you."
+    examples:
+      grant-table:
+        - "Yes, we have a table for you at {t}."
+        - "That's available. Your table for {n} is booked."
+        - "Sure, I have one free then."
+      refuse-table:
+        - "We're fully booked at {t}."
+        - "There are no tables left then."
+        - "I can't seat you at that hour."
+      grant-bar:
+        - "The bar is free, so you're booked there."
+        - "Yes, I can give you {stools|places} at the counter."
+      refuse-bar:
+        - "All the bar {stools|seats} are taken."
+        - "There's no room at the counter."
+      grant-dearer:
+        - "We do have a more expensive table, and I've booked it."
+        - "Yes, I can upgrade you to a pricier table."
+      refuse-dearer:
+        - "The more expensive tables are gone as well."
+        - "No, there are no pricier tables left."
+      grant-bigger:
+        - "We have a larger table, and it's yours."
+        - "Yes, there's a big one available."
+      refuse-bigger:
+        - "We have no large tables free."
+        - "The big tables are gone too."
+      offer-vip:
+        - "No bigger tables, but the VIP room is free for an extra charge."
+        - "I could give you our private room at a higher price."
+        - "Would you like the VIP room? There's a surcharge."
+      acknowledge:
+        - "That's all right. What else can I try for you?"
+        - "Understood."
+      grant-time:
+        - "We have a table at {t}, so you're booked."
+        - "Yes, that time is available."
+      refuse-time:
+        - "{t} is taken as well."
+        - "No, we have nothing then either."
+      offer-time:
+        - "There's an opening at {t}."
+        - "How about {t}?"
+        - "The only other time I have is {t}."
+      refuse-times:
+        - "All the other {times|slots} are booked."
+        - "No, there's nothing earlier or later."
+      confirm:
+        - "Your reservation is confirmed."
+        - "You're all set. We look forward to seeing you."
+        - "Done, the {table|room} is yours."
 words:
   t11: [11 o'clock, 11 am, 11:00]
   t12: [12 o'clock, noon, 12:00]
