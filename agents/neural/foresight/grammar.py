@@ -1,0 +1,183 @@
+"""What counting alone tells about a labelled corpus: its acts, which may follow which, and what each needs."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, pairwise, permutations, product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Kind = tuple[int, str]
+"""A role's number, and an action that it says."""
+
+
+class Move(NamedTuple):
+    role: int
+    name: str
+    args: tuple[str, ...]
+
+    @property
+    def kind(self) -> Kind:
+        return self.role, self.name
+
+
+START = Move(1, "", ())
+"""Stands before every dialogue, as if the second role had said it. It is move 0."""
+
+_MOST_OF_A_KIND = 1000
+"""An action with more possible acts than this keeps only those that the corpus has."""
+_RARE = 0.003
+_FALSE_ALARMS = 0.01
+
+
+def list_moves(said: Mapping[Move, int]) -> list[Move]:
+    """START, the moves that were said, and the unseen ones that a larger corpus might well have held."""
+    kinds = defaultdict[Kind, Counter[tuple[str, ...]]](Counter)
+    for move, count in said.items():
+        kinds[move.kind][move.args] += count
+    types = _merge({args[slot] for args in uses} for uses in kinds.values() for slot in range(len(next(iter(uses)))))
+    guessed = {Move(*kind, args) for kind, uses in kinds.items() for args in _plausible(uses, types)}
+    return [START, *sorted(guessed | set(said))]
+
+
+def _merge(groups: Iterable[set[str]]) -> dict[str, set[str]]:
+    """Each object's type: objects that share a slot are of one type."""
+    types: dict[str, set[str]] = {}
+    for group in groups:
+        merged = group.union(*(types.get(value, ()) for value in group))
+        types.update(dict.fromkeys(merged, merged))
+    return types
+
+
+def _plausible(uses: Counter[tuple[str, ...]], types: Mapping[str, set[str]]) -> list[tuple[str, ...]]:
+    """Any objects of the right types, except where the corpus has evidently shown all that a slot or a pair takes."""
+    found: list[tuple[str, ...]] = [()]
+    for slot, example in enumerate(next(iter(uses))):
+        found = [(*args, value) for args in found for value in types[example]]
+        for slots in [(slot,), *((earlier, slot) for earlier in range(slot))]:
+            seen = Counter[tuple[str, ...]]()
+            for args, count in uses.items():
+                seen[tuple(args[each] for each in slots)] += count
+            # Good-Turing: what was seen only once tells the chance of something new.
+            if uses.total() >= 5 * len(seen) and list(seen.values()).count(1) <= _RARE * uses.total():
+                found = [args for args in found if tuple(args[each] for each in slots) in seen]
+        if len(found) > _MOST_OF_A_KIND:
+            return []
+    return found
+
+
+class Link(NamedTuple):
+    """One kind of move has followed another."""
+
+    before: Kind
+    after: Kind
+    repeats: tuple[tuple[int, int], ...]
+    """The slots, one of each move, that always held the same object."""
+
+
+def find_links(dialogues: Iterable[Sequence[Move]]) -> list[Link]:
+    steps = defaultdict[tuple[Kind, Kind], list[tuple[Move, Move]]](list)
+    for before, after in {step for moves in dialogues for step in pairwise([START, *moves])}:
+        steps[before.kind, after.kind].append((before, after))
+    links = []
+    for kinds, pairs in sorted(steps.items()):
+        slots = product(*(range(len(move.args)) for move in pairs[0]))
+        repeats = [(i, j) for i, j in slots if all(before.args[i] == after.args[j] for before, after in pairs)]
+        links.append(Link(*kinds, tuple(repeats) if len(pairs) > 1 else ()))
+    return links
+
+
+def successors(moves: Sequence[Move], links: Iterable[Link]) -> list[list[int]]:
+    """For each move, those that may come next. After a move that only ever ended a dialogue, any of the partner's."""
+    kinds = defaultdict[Kind, list[int]](list)
+    for number, move in enumerate(moves):
+        kinds[move.kind].append(number)
+    following: list[list[int]] = [[] for _ in moves]
+    for before, after, repeats in links:
+        answers = defaultdict[tuple[str, ...], list[int]](list)
+        for number in kinds[after]:
+            answers[tuple(moves[number].args[j] for _, j in repeats)].append(number)
+        for number in kinds[before]:
+            following[number] += answers[tuple(moves[number].args[i] for i, _ in repeats)]
+    anything = [[number for number, move in enumerate(moves) if number and move.role != role] for role in (0, 1)]
+    return [listed or anything[move.role] for move, listed in zip(moves, following, strict=True)]
+
+
+def fact_table(moves: Sequence[Move], facts: Sequence[str]) -> NDArray[np.int64]:
+    """[moves, lookups]: the fact that each lookup finds for each move, or `len(facts)` if there is none.
+
+    A lookup is a predicate with some of the move's slots as its arguments, as in "`free` of the third and the second".
+    """
+    predicates = defaultdict[tuple[str, ...], list[tuple[str, int]]](list)
+    for number, fact in enumerate(facts):
+        predicate, *args = fact.strip("()").split()
+        predicates[tuple(args)].append((predicate, number))
+    lookups: dict[tuple[str, tuple[int, ...]], int] = {}
+    cells = [
+        (row, lookups.setdefault((predicate, slots), len(lookups)), number)
+        for row, move in enumerate(moves)
+        for size in sorted({len(args) for args in predicates})
+        for slots in permutations(range(len(move.args)), size)
+        for predicate, number in predicates.get(tuple(move.args[slot] for slot in slots), ())
+    ]
+    table = np.full((len(moves), max(1, len(lookups))), len(facts), np.int64)
+    for row, lookup, number in cells:
+        table[row, lookup] = number
+    return table
+
+
+def find_needs(
+    moves: Sequence[Move], table: NDArray[np.int64], uses: NDArray[np.int64], held: NDArray[np.float64], prior: NDArray
+) -> NDArray[np.int8]:
+    """[moves, facts]: 1 where a move needs its speaker to have the fact, -1 where it needs it not to, else 0.
+
+    A need is a fact, or a lookup, that came out the same way every time, and too often for that to be chance.
+    `uses` [moves] counts each move, `held` [moves, facts] how often its speaker had each fact, and `prior`
+    [2, facts] is each role's chance of having it.
+    """
+    facts = held.shape[1]
+    needs = np.zeros((len(moves), facts + 1), np.int8)
+    kinds = sorted({move.kind for move in moves[1:]})
+    chance = prior[[move.role for move in moves]]  # [moves, facts]
+    for sign, times, likely in ((1, held, chance), (-1, uses[:, None] - held, 1 - chance)):
+        surprise = -uses[:, None] * np.log(likely.clip(1e-9))  # [moves, facts]
+        broken = times < uses[:, None]  # [moves, facts]
+        needs[:, :facts][~broken & (surprise > math.log(held.size / _FALSE_ALARMS))] = sign
+
+        surprise, broken = (np.pad(each, ((0, 0), (0, 1))) for each in (surprise, broken))
+        for kind in kinds:
+            rows = np.array([[number] for number, move in enumerate(moves) if move.kind == kind])  # [its moves, 1]
+            found = table[rows[:, 0]]  # [its moves, lookups]
+            sure = surprise[rows, found].sum(0) > math.log(table.shape[1] / _FALSE_ALARMS)
+            needs[rows, found[:, sure & ~broken[rows, found].any(0)]] = sign
+    return needs[:, :facts]
+
+
+def pair_table(moves: Sequence[Move]) -> NDArray[np.int64]:
+    """[moves, pairs]: a number from 1 for each two objects that stand together in an action, and 0 as padding."""
+    numbers: dict[object, int] = {}
+    rows = [
+        [numbers.setdefault((move.kind, pair), len(numbers) + 1) for pair in combinations(enumerate(move.args), 2)]
+        for move in moves
+    ]
+    width = max(1, *map(len, rows))
+    return np.array([row + [0] * (width - len(row)) for row in rows], np.int64)
+
+
+def echo_table(moves: Sequence[Move], has: NDArray[np.bool_], args: NDArray[np.int64]) -> NDArray[np.int16]:
+    """[moves, earlier moves]: a small number for the earlier move's kind and which of its objects the move repeats.
+
+    `has` [moves, objects] marks each move's objects, and `args` [moves, slots] lists them.
+    """
+    table = np.zeros((len(moves), len(moves)), np.int16)
+    first = 0
+    for kind in dict.fromkeys(move.kind for move in moves):
+        columns = [number for number, move in enumerate(moves) if move.kind == kind]
+        slots = len(moves[columns[0]].args)
+        pattern = sum((has[:, args[columns, slot]] << np.int16(slot) for slot in range(slots)), np.int16(0))
+        numbers = np.cumsum(np.bincount(np.ravel(pattern)) > 0)
+        table[:, columns] = first + numbers[pattern] - 1
+        first += int(numbers[-1])
+    return table
