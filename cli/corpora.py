@@ -71,6 +71,8 @@ def stats(file: str, as_json: bool) -> None:
             ("Words", found.words),
             ("Agreed", f"{found.agreed:.1%}"),
             ("Feasible", f"{found.feasible:.1%}"),
+            *([("Score in a deal", f"{found.deal_score:.2f}")] if found.deal_score is not None else []),
+            *([("Pareto-optimal deals", f"{found.pareto:.1%}")] if found.pareto is not None else []),
             ("Training samples", found.samples),
             ("Distinct dialogues", f"{found.distinct:.1%}"),
             ("Distinct act sequences", f"{found.distinct_acts:.1%}"),

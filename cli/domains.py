@@ -81,7 +81,7 @@ def check(domain: str, n: int, seed: int, detours: float, strict: bool, as_json:
             ]
         )
         if report.missed_example:
-            click.echo(f"\nA feasible deal that was missed, {report.missed_example}")
+            click.echo(f"\nA side that holds out can miss a feasible deal, as in {report.missed_example}")
         for label, messages in (("Warning", report.warnings), ("Fault", report.errors)):
             for message in messages:
                 click.echo(f"\n{label}: {message}")

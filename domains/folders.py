@@ -33,6 +33,8 @@ def load_domain(domain: DomainLike) -> Domain:
             folder = bundled[name]
     if folder.is_file():
         raise ForetalkError(f"{domain}: is a file, but a domain is a folder with {', '.join(FILES)}")
+    if not folder.is_dir() and name == "dealornodeal":
+        raise ForetalkError(f"{domain}: has no PDDL, so it serves only for self-play and training")
     if not folder.is_dir():
         raise ForetalkError(f"{domain}: no such folder or bundled domain{did_you_mean(name, bundled)}")
     for file in FILES:

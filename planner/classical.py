@@ -3,10 +3,12 @@
 import dataclasses
 import heapq
 import logging
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from .condition import bits
 from .definition import read_definition
 from .errors import LimitError
 from .grounding import ground
@@ -94,12 +96,15 @@ def relevant_part(task: Task) -> Task:
         for condition, add, delete in operator.changes:
             links.append((add | delete, operator.precondition.mentioned() | condition.mentioned()))
     links += [(fact, condition.mentioned()) for stratum in task.strata for fact, condition in stratum.rules]
-    relevant, before = task.goal.mentioned(), -1
-    while relevant != before:
-        before = relevant
-        for changed, tested in links:
-            if changed & relevant:
-                relevant |= tested
+    causes: dict[int, int] = defaultdict(int)  # For each fact, those that decide whether it changes.
+    for changed, tested in links:
+        for fact in bits(changed):
+            causes[fact] |= tested
+    relevant = task.goal.mentioned()
+    pending = list(bits(relevant))
+    for fact in pending:
+        pending += bits(causes[fact] & ~relevant)
+        relevant |= causes[fact]
 
     distinct: dict[tuple[object, ...], Operator] = {}
     for act, precondition, add, delete, changes, cost in task.operators:

@@ -8,6 +8,7 @@ from .batches import MASK_BYTES, TooWide
 from .graph import Allowed, Edge, Graph, Node
 from .masks import union, without
 from .relaxed import may_reach
+from .task import Task
 
 MAX_STEPS = 1_000_000
 """How many edges one search may follow."""
@@ -71,6 +72,11 @@ def batched_search(graph: Graph, openings: Openings, ladder: int, allowed: Allow
 _NOWHERE: dict[Node, int] = {}
 
 
+def _patience(task: Task) -> int:
+    """After about this many steps, a search has cost as much as asking `may_reach` would."""
+    return 5_000 + 20 * len(task.operators)
+
+
 def _forward(
     graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]
 ) -> tuple[Layers, list[tuple[int, Node, int, int]]]:
@@ -86,7 +92,7 @@ def _forward(
     unseen: dict[Node, int] = {}
     searching = union(wanted)
     steps = stored = 0
-    doubt_at = 5_000 + 20 * len(task.operators)
+    doubt_at = _patience(task)
     room = MASK_BYTES // (allowed.outlook.everyone.bit_length() // 4 + 1)
     most_steps = MAX_STEPS // (1 + len(task.facts) // 4000)
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from .errors import ForetalkError, did_you_mean
 from .syntax import Block, Item, Word, as_block, as_word, quote
 
+MAX_TYPES = 200
+
 Typed = list[tuple[Word, str]]
 """Names, each with its type."""
 
@@ -74,6 +76,7 @@ class Vocabulary:
                 raise name.place.error("'number' is reserved and cannot be a type; choose another name")
             self.parents.setdefault(above, [])
             self.parents.setdefault(name, [])
+            _limit_types(self.parents, name)
             if name == above == "object":
                 continue
             if name in self.ancestors(above):
@@ -118,6 +121,7 @@ class Vocabulary:
             if "object" in kinds:
                 return "object"
             self.parents[union] = []
+            _limit_types(self.parents, item)
             for kind in kinds:
                 self.parents[kind].append(union)
         return union
@@ -229,6 +233,11 @@ class Vocabulary:
             yield Effect([], [], Block([block[0], self.atom(block[1], scope)], block.place))
         else:
             yield Effect([], [], self.atom(block, scope))
+
+
+def _limit_types(types: dict[str, list[str]], newest: Item) -> None:
+    if len(types) > MAX_TYPES:
+        raise newest.place.past_limit(f"type {quote(newest)} is past the limit of {MAX_TYPES} types")
 
 
 def _expect_parts(block: Block, count: int | None) -> None:

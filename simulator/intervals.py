@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 _Z = 1.959964
-_T = (12.706, 4.303, 3.182, 2.776)
-"""Student's t for 1 to 4 degrees of freedom, where the series below is too rough."""
+_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)
+"""Student's t for 1 to 7 degrees of freedom, where the series below is too rough."""
 
 
 class Estimate(NamedTuple):

@@ -1,0 +1,59 @@
+"""`foretalk plan` beside pyperplan's breadth-first search.  Usage: python benchmarks/plan.py FOLDER
+
+FOLDER holds a folder for each task, with domain.pddl and problem.pddl. Search is timed from each planner's own ground
+task, which both have cut down to what the goal needs, as the best of five runs. Foretalk's time includes
+building its successor tables.
+"""
+
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from measure import FORETALK, header, row, run, use_one_core
+from pyperplan import grounding
+from pyperplan.pddl.parser import Parser
+from pyperplan.search import breadth_first_search
+
+from foretalk.planner.classical import relevant_part, solve
+from foretalk.planner.definition import read_definition
+from foretalk.planner.grounding import ground
+from foretalk.planner.source import read_source
+
+
+def best_time(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(5):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def main() -> None:
+    use_one_core()
+    header(["task", "cost", "search ms", "pyperplan's search ms", "ratio", "command s", "pyperplan's command s"])
+    for folder in sorted(path for path in Path(sys.argv[1]).iterdir() if path.is_dir()):
+        files = [folder / "domain.pddl", folder / "problem.pddl"]
+        task = relevant_part(ground(read_definition(*map(read_source, files))))
+        found, ours = solve(task), best_time(partial(solve, task))
+        cells = [folder.name, found.cost if found else "none", f"{ours * 1000:.2f}"]
+        command = f"{run(FORETALK, 'plan', *files, repeats=3).seconds:.2f}"
+        try:
+            parser = Parser(*map(str, files))
+            their_task = grounding.ground(parser.parse_problem(parser.parse_domain()))
+        except Exception:
+            row(*cells, "cannot read it", "", command, "")
+            continue
+        theirs = best_time(partial(breadth_first_search, their_task))
+        with tempfile.TemporaryDirectory() as scratch:  # pyperplan writes its plan beside the problem.
+            copies = [shutil.copy(file, scratch) for file in files]
+            their_command = run(sys.executable, "-m", "pyperplan", "-l", "error", *copies, repeats=3).seconds
+        row(*cells, f"{theirs * 1000:.2f}", f"{theirs / ours:.1f}", command, f"{their_command:.2f}")
+
+
+if __name__ == "__main__":
+    main()

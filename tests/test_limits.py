@@ -1,0 +1,106 @@
+"""Input past a limit is refused with its cause, under a cap on memory. Large input below the limits works."""
+
+import resource
+import subprocess
+import sys
+
+import pytest
+from samples import FILES, edited, write_domain
+
+from foretalk import corpus
+from foretalk.planner import LimitError, search
+
+
+def days(count):
+    return ("mon tue wed thu - day", f"mon tue wed thu {' '.join(f'd{i}' for i in range(count - 4))} - day")
+
+
+def leave(parameters="", precondition="", effect=""):
+    new = (
+        f":parameters ({parameters})\n    :precondition (and (open) {precondition})\n    :effect (and (over) {effect})"
+    )
+    return (":parameters ()\n    :precondition (open)\n    :effect (over)", new)
+
+
+def predicate(declaration):
+    return ("(settled) (over))\n  (:action offer", f"(settled) (over) {declaration})\n  (:action offer")
+
+
+HISTORY = [
+    predicate("(passed ?d - day)"),
+    ("(and (not (offered ?d)) (open))", "(and (not (offered ?d)) (passed ?d) (open))"),
+]
+LAUGHS = "".join(f"k{i}: &k{i} [{', '.join([f'*k{i - 1}' if i else 'ha'] * 9)}]\n" for i in range(9))
+
+TOO_LARGE = {
+    "acts": (
+        edited(days(60), leave("?a ?b ?c ?d ?e - day")),
+        "action 'leave' takes the task past the limit of 100,000",
+    ),
+    "condition": (
+        edited(days(60), leave(precondition="(exists (?a ?b ?c ?d - day) (not (or (= ?a ?b) (= ?c ?d))))")),
+        "action 'leave' takes grounding past the limit",
+    ),
+    "facts": (
+        edited(days(40), predicate("(big ?a ?b ?c - day)"), leave(effect="(forall (?a ?b ?c - day) (big ?a ?b ?c))")),
+        "predicate 'big' takes the task past the limit of 30,000 facts",
+    ),
+    "effects": (
+        edited(days(60), leave(effect="(forall (?a ?b ?c ?d - day) (not (offered ?a)))")),
+        "action 'leave' takes the task past the limit of 2,000,000 ground effects",
+    ),
+    "private facts": (
+        edited(days(60), predicate("(big ?a ?b ?c ?d - day)"), ("needs: {", "big: {pick: 1}\n      needs: {")),
+        "'big' takes the domain past the limit of 10,000 private facts",
+    ),
+    "brackets": (edited(leave(precondition="(not " * 50_000)), "domain.pddl:12: brackets nest deeper"),
+    "YAML depth": ({**FILES, "dialogue.yaml": "roles: " + "[" * 30 + "]" * 30}, "dialogue.yaml:1: values nest deeper"),
+    "vast YAML depth": ({**FILES, "dialogue.yaml": "roles: " + "[" * 500_000}, " nest"),
+    "YAML aliases": ({**FILES, "dialogue.yaml": LAUGHS}, "the limit of 300,000 values"),
+    "template": (edited(("Then I", "{a|" * 100)), "a template of 'leave' nests deeper"),
+    "file": ({**FILES, "problem.pddl": " " * 2_000_001}, "problem.pddl: is longer than the limit"),
+}
+
+
+@pytest.mark.parametrize("name", TOO_LARGE)
+def test_refusal(tmp_path, name):
+    files, message = TOO_LARGE[name]
+    done = subprocess.run(
+        [sys.executable, "-m", "foretalk.cli", "domain", "check", write_domain(tmp_path / "d", files)],
+        capture_output=True,
+        text=True,
+        env={"OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)),
+        timeout=120,
+    )
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: ")
+    assert message in done.stderr
+
+
+def test_a_billion_states_are_no_obstacle_while_plans_are_short(tmp_path):
+    folder = write_domain(tmp_path / "d", edited(days(30), *HISTORY, ("[1, 3]", "[8, 14]"), ("0.4", "0.03")))
+    corpus.generate(folder, tmp_path / "c.jsonl", 25)
+    assert 0 < corpus.stats(tmp_path / "c.jsonl").agreed < 1
+    assert corpus.verify(tmp_path / "c.jsonl").ok
+
+
+def test_a_search_that_must_visit_them_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "MAX_STEPS", 20_000)
+    goal = ("(:goal (settled))", "(:goal (forall (?d - day) (passed ?d)))")
+    folder = write_domain(tmp_path / "d", edited(days(30), *HISTORY, goal, ("[1, 3]", "30")))
+    with pytest.raises(LimitError, match="domain 'lift': planning one turn passed the limit of 20,000 steps"):
+        corpus.generate(folder, tmp_path / "c.jsonl", 1000)
+
+
+def test_a_condition_over_many_private_facts_does_not_blow_up(tmp_path):
+    same = "(forall (?d - day) (and (imply (drives ?d) (free ?d)) (imply (free ?d) (drives ?d))))"
+    edits = [days(40), predicate("(free ?d - day)"), ("drives: {", "free: {pick: 1}\n      drives: {")]
+    folder = write_domain(
+        tmp_path / "d",
+        edited(
+            *edits,
+            leave(precondition=f"(or {same} (not (drives mon)) (not (free mon)) (drives tue) (not (drives tue)))"),
+        ),
+    )
+    assert corpus.check(folder, 50).ok

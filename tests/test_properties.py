@@ -1,0 +1,109 @@
+"""Properties of the planner over seeded random domains."""
+
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from random_domains import RandomDomain
+from samples import domain_of
+
+from foretalk.corpus.replay import PlannerReplay
+from foretalk.corpus.run import Run
+from foretalk.planner import graph, play, search
+from foretalk.planner.pyperplan_search import PyperplanSearch
+
+
+@pytest.fixture(autouse=True)
+def short_loops(monkeypatch):
+    """Many random domains never end, and their first turns are enough."""
+    monkeypatch.setattr(play, "MAX_TURNS", 8)
+
+
+def all_acts(played):
+    return [played.acts_of(dialogue) for dialogue in range(len(played.numbers))]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_acts_chosen_are_exactly_those_that_the_rules_allow(seed):
+    reference = RandomDomain(seed, strips=seed % 4 == 0)
+    domain = domain_of(reference.files())
+    task, copies = domain.negotiation.task, 300
+    scenarios = domain.draw(seed, range(4))
+    played = play.play(domain.graph, np.repeat(scenarios, copies, axis=1), seed, range(4 * copies))
+    for number in range(4):
+        scenario = frozenset(tuple(task.facts[i][1:-1].split()) for i in np.flatnonzero(scenarios[:, number]))
+        assert played.feasible[number * copies] == reference.feasible(scenario)
+        replies = defaultdict(list)
+        for dialogue in range(number * copies, (number + 1) * copies):
+            said = tuple((task.operators[i].act.name, *task.operators[i].act.args) for i in played.acts_of(dialogue))
+            for turn in range(min(len(said) + 1, 8)):
+                replies[said[:turn]] += said[turn : turn + 1] or [None]
+        for said, seen in list(replies.items())[:16]:
+            expected = reference.best_acts(scenario, said) or {None}
+            assert set(seen) <= expected, said
+            assert set(seen) == expected or len(seen) < 15 * len(expected), said
+
+
+@pytest.mark.parametrize("seed", range(100, 125))
+def test_pyperplan_finds_plans_of_the_same_length_and_so_the_same_acts(seed):
+    domain = domain_of(RandomDomain(seed, strips=True).files())
+    ours, theirs = (
+        play.play(domain.graph, domain.draw(seed, range(20)), seed, range(20), plans=True, detours=0.2, search=each)
+        for each in (search.batched_search, PyperplanSearch(domain.negotiation))
+    )
+
+    def lengths(played):
+        return [(played.plan_list[i][0], len(played.plan_list[i][1])) for i in played.plans.ravel() if i >= 0]
+
+    assert all_acts(ours) == all_acts(theirs)
+    assert lengths(ours) == lengths(theirs)
+    assert ours.feasible.tolist() == theirs.feasible.tolist()
+
+
+def test_a_side_never_acts_on_a_fact_that_its_partner_has_not_revealed():
+    """Until the partner itself says something different, changing its facts changes nothing that the side says."""
+    changed = 0
+    for seed in range(200, 240):
+        domain = domain_of(RandomDomain(seed).files())
+        scenarios = domain.draw(seed, range(50))
+        before = all_acts(play.play(domain.graph, scenarios, seed, range(50), detours=0.2))
+        for owner, role in enumerate(domain.negotiation.roles):
+            for fact in (fact for fact in role.facts if not domain.negotiation.common >> fact & 1):
+                flipped = scenarios.copy()
+                flipped[fact] ^= True
+                after = all_acts(play.play(domain.graph, flipped, seed, range(50), detours=0.2))
+                for one, other in zip(before, after, strict=True):
+                    if one != other:
+                        first = next(
+                            i for i, (a, b) in enumerate(zip([*one, -1], [*other, -1], strict=False)) if a != b
+                        )
+                        assert first % 2 == owner, (seed, fact)
+                        changed += 1
+    assert changed > 500
+
+
+def test_the_judge_accepts_every_finished_dialogue():
+    checked = 0
+    for seed in range(300, 340):
+        domain = domain_of(RandomDomain(seed, strips=seed % 2 == 0).files())
+        run, replay = Run(domain, seed, detours=0.25, plans=True), PlannerReplay(domain)
+        played = run.play(0, 30)
+        for dialogue in run.encoder.records(played, np.flatnonzero(~played.dead_ends & ~played.endless).tolist()):
+            replay.check(dialogue)
+            checked += 1
+    assert checked > 500
+
+
+@pytest.mark.parametrize("seed", range(400, 425))
+def test_no_result_depends_on_the_batch_on_pruning_or_on_the_cache(seed, monkeypatch):
+    def results(domain, start, stop):
+        played = Run(domain, seed, detours=0.2, plans=True).play(start, stop)
+        plans = [[played.plan_list[i] for i in column if i >= 0] for column in played.plans.T]
+        return list(zip(all_acts(played), plans, played.feasible.tolist(), strict=True))
+
+    files = RandomDomain(seed).files()
+    together = results(domain_of(files), 0, 20)
+    monkeypatch.setattr(graph, "_CACHE_BYTES", 0)
+    monkeypatch.setattr(search, "_patience", lambda task: -1)
+    domain = domain_of(files)
+    assert [*results(domain, 0, 1), *results(domain, 1, 9), *results(domain, 9, 20)] == together
