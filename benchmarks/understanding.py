@@ -111,6 +111,12 @@ def score(domains: dict[str, Domain], cases: list[Case], *, show_errors: bool) -
     print(f"\nOther wording: {np.median(timings) * 1e3:.1f} ms a text (median); {max(timings):.1f} s for the first.")
 
 
+def seconds_each(reader: BuiltinUnderstanding, batch: list[Heard]) -> float:
+    start = time.process_time()
+    reader.read(batch)
+    return (time.process_time() - start) / len(batch)
+
+
 def time_templates(domains: dict[str, Domain]) -> None:
     header(["template wording", "new text, µs", "seen before, µs"])
     for name, domain in domains.items():
@@ -122,13 +128,9 @@ def time_templates(domains: dict[str, Domain]) -> None:
                 if turn["text"] not in heard:
                     heard[turn["text"]] = hear(domain, history, turn["text"])
                 history.append(str(Act(turn["act"]["name"], tuple(turn["act"]["args"]))))
-        reader, batch, cells = BuiltinUnderstanding(domain), list(heard.values()), []
-        for repeats in (1, 50):
-            start = time.process_time()
-            for _ in range(repeats):
-                reader.read(batch)
-            cells.append(f"{(time.process_time() - start) / repeats / len(batch) * 1e6:.1f}")
-        row(name, *cells)
+        batch = list(heard.values())
+        runs = [[seconds_each(reader, batch) for _ in range(2)] for reader in map(BuiltinUnderstanding, [domain] * 5)]
+        row(name, *(f"{seconds * 1e6:.1f}" for seconds in np.median(runs, axis=0)))
 
 
 def fit_weights(samples: list[tuple[Case, list[Candidate]]], names: list[str]) -> NDArray[np.float64]:

@@ -11,9 +11,10 @@ from .arguments import Parameter
 from .encoder import Encoder, Vectors
 from .intents import learn_intents
 from .moves import IDLE, MOVES, Classifier, learn_moves
+from .quantities import read_quantity
 from .sentences import Parser, Sentence
 
-_AGREE, _REFUSE = MOVES.index("agree"), MOVES.index("refuse")
+_AGREE, _REFUSE, _PROPOSE, _ASK = map(MOVES.index, ("agree", "refuse", "propose", "ask"))
 _FLOOR = 0.02
 """Added to a probability before its logarithm is taken, so that no single classifier decides alone."""
 _ALIKE = 0.5
@@ -59,6 +60,8 @@ class Listener:
         novelty = [1 - (self._word_vectors @ self._encoder.vector[w]).max() for w in sentence.content[:_MOST_WORDS]]
         topics, idle = self._topics.intersection(sentence.content), moves[IDLE].sum()
         only_asks = sentence.plain[-1] == "?" and {".", ",", "!", "sure"}.isdisjoint(sentence.plain)
+        # A text may chat first and come to the point later, or the other way round.
+        parts = [self._moves.chances(part, self._encoder.vector[" ".join(part)]) for part in sentence.parts()]
         evidence = {}
         for (action, intent), chance in zip(intents.items(), chances, strict=True):
             foreign = topics - intent.words
@@ -67,13 +70,14 @@ class Listener:
                 "intent": np.log(chance / chances.max() + _FLOOR) * max(likeness.values()),
                 "like its wordings": likeness[action],
                 "more like the partner's": max(partner - likeness[action], 0),
-                "move": np.log(moves @ intent.moves + _FLOOR),
+                "move": np.log(max(each @ intent.moves for each in (moves, *parts)) + _FLOOR),
                 "like its move's phrases": phrases[intent.move],
                 "opposite move": moves[_AGREE] * intent.moves[_REFUSE] + moves[_REFUSE] * intent.moves[_AGREE],
                 "idle move": idle,
                 "unexpected no": any(sentence.negated) and not intent.denies,
                 "unexpected question": (sentence.plain[-1] == "?") * (1 - intent.asks),
                 "foreign topic": bool(foreign) and foreign == topics,
+                "missing topic": intent.move == _PROPOSE and bool(self._topics & intent.staples - topics),
                 "new words": sum(novelty) / (len(novelty) + 1),
             }
             # "The bar is full" is a refusal, but not of the table that was asked for.
@@ -82,7 +86,7 @@ class Listener:
                 for other, rival in intents.items()
             )
             chatter = idle > 0.5 and phrases[IDLE].max() > likeness[action]
-            unanswered = only_asks and not intent.asks and MOVES[intent.move] not in ("propose", "ask")
+            unanswered = only_asks and not intent.asks and intent.move not in (_PROPOSE, _ASK)
             denied = sentence.negated[-1] and intent.positive
             evidence[action] = Evidence(amounts, mistaken or chatter or unanswered or denied)
         return evidence
@@ -94,5 +98,5 @@ class Listener:
         return any((values @ self._encoder.vector[word]).max() >= _ALIKE for word in unknown)
 
     def _encode_values(self, values: frozenset[str]) -> Vectors:
-        cores = {core for value in values for core in self._parser.cores[value] if all(map(str.isalpha, core))}
+        cores = {core for value in values for core in self._parser.cores[value] if not read_quantity(core, 0)}
         return self._encoder.encode([" ".join(core) for core in sorted(cores)[:_MOST_VALUES]])

@@ -26,6 +26,8 @@ class Intent(NamedTuple):
     vectors: Vectors
     """[sentences, width]"""
     words: frozenset[str]
+    staples: frozenset[str]
+    """The words that all its sentences hold."""
     moves: Scores
     """How typical each move is of it, with 1 for the most typical."""
     move: int
@@ -38,7 +40,8 @@ class Intent(NamedTuple):
     @property
     def positive(self) -> bool:
         """Whether a sentence that ends on a no cannot mean it."""
-        return MOVES[self.move] not in _OBJECTIONS and not any(sentence.negated[-1] for sentence in self.sentences)
+        objects = MOVES[self.move] in _OBJECTIONS or self.denies > 0.75
+        return not objects and not any(sentence.negated[-1] for sentence in self.sentences)
 
 
 def learn_intents(domain: Domain, role: int, parser: Parser, encoder: Encoder) -> dict[str, Intent]:
@@ -62,6 +65,7 @@ def _intent(domain: Domain, act: Act, samples: list[_Sample], encoder: Encoder) 
         sentences=sentences,
         vectors=vectors,
         words=frozenset(word for sentence in sentences for word in sentence.content),
+        staples=frozenset(sentences[0].content).intersection(*(sentence.content for sentence in sentences)),
         moves=moves / moves[move],
         move=move,
         denies=sum(any(sentence.negated) for sentence in sentences) / len(sentences),

@@ -46,10 +46,9 @@ class Matcher:
         self._lexicons = Memo(self._lexicon)
         self._templates = {action: [_folded(each, fold) for each in some] for action, some in templates.items()}
         self._clues = [
-            (clue, action, template)
+            (_openings(template), _longest_literal(template), action, template)
             for action, some in self._templates.items()
             for template in some
-            for clue in [max((part for part in template if isinstance(part, str)), key=len, default="")]
         ]
 
     def _lexicon(self, kind: str) -> _Lexicon:
@@ -66,8 +65,12 @@ class Matcher:
 
     def all_matches(self, text: str) -> list[Match]:
         """Each way in which any template gives the text."""
-        likely = [(action, template) for clue, action, template in self._clues if clue in text]
-        return [match for action, template in likely for match in self._match(text, action, template, None)]
+        return [
+            match
+            for openings, literal, action, template in self._clues
+            if literal in text and text.startswith(openings)
+            for match in self._match(text, action, template, None)
+        ]
 
     def _match(self, text: str, action: str, template: Template, act: Act | None) -> Iterator[Match]:
         parameters = self._domain.definition.actions[action].parameters
@@ -99,6 +102,18 @@ class Matcher:
             if at == len(text):
                 named = {span.param: span.value for span in spans}
                 yield Match(action, tuple(named.get(variable[1:]) for variable, _ in parameters), spans)
+
+
+def _longest_literal(template: Template) -> str:
+    return max((part for part in template if isinstance(part, str)), key=len, default="")
+
+
+def _openings(template: Template) -> tuple[str, ...]:
+    """Every wording starts with one of these."""
+    first = template[0] if template else ""
+    if isinstance(first, Choice):
+        return tuple(opening for option in first.options for opening in _openings(option))
+    return (first if isinstance(first, str) else "",)
 
 
 def _folded(template: Template, fold: Callable[[str], str]) -> Template:

@@ -69,7 +69,8 @@ class Moves:
         self.chances = Classifier(sentences, vectors, labels).chances
         self._vectors = vectors
         self._starts = np.searchsorted(labels, range(len(MOVES)))
-        said = {word for words, label in zip(sentences, labels, strict=True) if label not in IDLE for word in words}
+        busy = (text for label, move in enumerate(MOVES) if label not in IDLE for text in PHRASEBOOK[move])
+        said = {token.word for text in busy for token in tokenize(text)}
         self.words = sorted(word for word in said - FUNCTION_WORDS if word.isalpha())
         """The words of everyday negotiation."""
         self.word_vectors = encoder.encode(self.words)

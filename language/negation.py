@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 _NEGATOR = r"no|not|never|nothing|none|neither|nor|nowhere|hardly|without|anything but|anywhere but|wish (?:i|we) could"
 _BAD = (
-    r"too(?= \w)(?! (?:please|thanks|then|if|so|and|for|at|though|actually)\b)|busy|full|unavailable|unable|impossible"
-    r"|taken|gone|occupied|packed|closed|hate|dislike|decline|refuse|reject|(?:i|we|will|to) pass|skip|problem|issue"
+    r"too(?= \w)(?! (?:please|thanks|then|if|so|and|for|at|though|actually)\b)|busy|full(?! price| amount)"
+    r"|unavailable|unable|impossible|taken|gone|occupied|packed|closed|hate|dislike|decline|refuse|reject"
+    r"|(?:i|we|will|to) pass|skip|problem|issue"
     r"|trouble|bad|awful|terrible|steep|ridiculous|overpriced|unacceptable|allergic|tied up|sold out|spoken for"
     r"|out of (?:the question|our|my|town)|is out(?! on| in)|(?:am|are|be) away|booked (?:up|out|solid)"
     r"|(?:fully|already|completely|totally|are all|is all) (?:booked|reserved)"
     r"|(?:over|beyond|above|outside) (?:my|our)|more than (?:i|we)"
 )
 _IDIOM = re.compile(
-    r"\b(?:why not|why do not|not see why not|never mind|no (?:worries|matter|doubt|objections?|complaints|sweat)"
-    r"|not (?:mind|suppose|wait|argue|complain|say no|refuse|resist|be better|to worry|happen to|miss)|if not|or not"
+    r"\b(?:why not|why do not|not see why not|never mind|no (?:worries|need to|matter|doubt|objections?)"
+    r"|no (?:complaints|sweat)|if not|or not"
+    r"|not (?:mind|care(?! for)|matter|suppose|wait|argue|complain|say no|refuse|resist|be better)"
+    r"|not (?:to worry|happen to|miss)"
     r"|nothing (?:wrong|against)|all taken care|taken care|too bad|too(?= (?:kind|good))|(?:i|we) (?:have|am|are) taken"
     rf"|no (?:problems?|trouble|issues?)|(?:not|never) (?:(?:a|an|be|at|all|that|so|yet|been|really) )*(?:{_BAD})"
     # A limit names a value that will do: "I can't go below 40".
@@ -23,11 +26,11 @@ _IDIOM = re.compile(
 )
 _CUE = re.compile(rf"\b(?:{_NEGATOR}|{_BAD})\b")
 _PLAINER = {
-    re.compile(r"\b(?:do|would|will) not mind\b|\bwould not say no to\b"): "would like",
+    re.compile(r"\b(?:do|would|will) not mind\b|\bwould not say no to\b|\bhave nothing against\b"): "would like",
     re.compile(
         r"\b(?:no (?:problem|worries|trouble)|(?<!is )not a problem|why not(?= [,.!?]|$))(?: at all)?\b"
     ): "sure",
-    re.compile(r"\bnot (?:a problem|an issue|bad)\b"): "fine",
+    re.compile(r"\bnot (?:be )?(?:a problem|an issue|bad)\b"): "fine",
     re.compile(r"\bi do not suppose\b"): "do",
 }
 _BREAKS = frozenset([*",.!?", "but", "so", "though", "although", "however", "because", "since", "unless"])

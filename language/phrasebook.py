@@ -1,7 +1,10 @@
 """Everyday English for the moves that any negotiation has, so that a domain with few templates is still understood."""
 
 _PHRASES = {
-    "agree": """yes | yes please | sure | sure thing | ok | ok then | fine | fine by me | all right | absolutely
+    "agree": """you got it | you've got yourself a sale | it's wide open, and I've noted it | there's plenty of space
+        | you've talked me into it | I don't care about the price | no need to argue, I'll have it | price is no object
+        | yum | I love rice | salad would be nice | 45 works for me | 70 suits me | Thursday is ok with me
+        | yes | yes please | sure | sure thing | ok | ok then | fine | fine by me | all right | absolutely
         | definitely | certainly | of course | agreed | deal | it's a deal | you've got a deal | done | sold
         | perfect | great | sounds good | sounds like a plan | that's fine | that works for me
         | that would be lovely | that suits me | that will do | works for us | good idea | I'd love that
@@ -32,7 +35,10 @@ _PHRASES = {
         | we'll expect you at 8 pm | it happens to be free | we have just had a cancellation, so yes | yes indeed
         | right, 75 then, it's a sale | 60 will do | ok, ok, have it for 45 | fine, I'll buy it
         | it comes with one, yes | delicious, yes please | cool | awesome""",
-    "refuse": """no | no thanks | no, sorry | no way | not a chance | absolutely not | of course not | certainly not
+    "refuse": """we're swamped that night, sorry | money is tight, sorry | it's heaving then, I'm afraid
+        | we need something earlier | we have to be elsewhere by then | we can't stretch to that | that one's a no-go
+        | I hate rice | I don't eat salad | 45 doesn't work for me
+        | no | no thanks | no, sorry | no way | not a chance | absolutely not | of course not | certainly not
         | I'm afraid not | sadly not | unfortunately not | I'd rather not | I don't think so | not really | no deal
         | not for me | I'll pass | we'll pass on that | I have to decline | I must say no | that doesn't work
         | that won't do | that's no good | that's not fine | that is not ok | that doesn't suit me
@@ -95,7 +101,8 @@ _PHRASES = {
         | you can have it provided I get the other | may I have that one? | I'd like to reserve for 4
         | we are a group of 5 | I'm calling to book a place | any chance of something bigger?
         | would a nicer one be possible? | we'd settle for anything you have there""",
-    "insist": """that's my final offer | 65 is my last word | take it or leave it | my price is firm
+    "insist": """the price is not up for discussion | I'm not changing my offer | I won't drop the price
+        | that's my final offer | 65 is my last word | take it or leave it | my price is firm
         | the price is fixed | it's not negotiable | I won't budge | I'm not moving on that | I'm holding at 70
         | I'm staying at 40 | I'll stick with 50 | my offer stands | I stand by my price | 80 and not a penny less
         | 30 and not a cent more | I can't go any higher | I can't go any lower | I can't go lower than 55
@@ -128,7 +135,8 @@ _PHRASES = {
         | thanks so much, see you tomorrow | super, thanks a million | lovely, bye bye | that's everything, goodbye
         | fantastic, we'll see you there | thank you kindly | I'm very grateful | until tomorrow, then
         | have a good evening | nothing else, thanks, bye""",
-    "leave": """forget it | never mind | never mind then, bye | I give up | let's leave it | let's call it off
+    "leave": """then I don't need a booking | we're finished here | I won't be needing it, then | that's the end of that
+        | forget it | never mind | never mind then, bye | I give up | let's leave it | let's call it off
         | let's drop it | I'll go elsewhere | we'll look somewhere else | I'll try another place | maybe next time
         | some other time then | thanks anyway | oh well, thanks for trying | too bad, goodbye | what a shame, bye
         | we can't agree, so I'm off | I'm walking away | I'm out | this isn't going to work

@@ -53,7 +53,7 @@ def _plain(words: Sequence[str], at: int) -> Quantity | None:
     elif counted := _number(words, at):
         end, number = counted
         hour, minute = divmod(int(number), 100) if 100 <= number < 2400 and word.isdigit() else (number, 0)
-        if number <= 24 and (more := _number(words, end)) and 10 <= more[1] < 60:
+        if number <= 24 and (more := _number(words, end)) and 10 <= more[1] < 100:
             # "Seven thirty" is a time, and "one twenty" may be a price too.
             end, number, minute = more[0], 100 * number + more[1], int(more[1])
     else:

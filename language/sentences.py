@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ..domains import Domain
 from ..planner.task import Act
-from . import quantities
 from .mentions import FUNCTION_WORDS, Mention, Mentions
 from .negation import clauses, negated, plainer
 from .phrasebook import PHRASEBOOK
@@ -27,6 +26,11 @@ class Sentence(NamedTuple):
     """The words, with one fixed value of each type standing in for the others, so that values do not sway intents."""
     content: list[str]
     """The words that are neither values nor function words."""
+
+    def parts(self) -> list[list[str]]:
+        """The first and the last of its plain words' sentences, if it has several."""
+        ends = [at + 1 for at, word in enumerate(self.plain[:-1]) if word in (".", "!", "?", "so")]
+        return [self.plain[: ends[0]], self.plain[ends[-1] :]] if ends else []
 
     def concedes(self, mention: Mention) -> bool:
         """Whether it grants this value and objects to something else: "7 is fine, but not the bar"."""
@@ -66,7 +70,7 @@ class Parser:
         self._mentions = Mentions(domain, objects, common)
         self.cores = self._mentions.cores
         values = [word for cores in self.cores.values() for core in cores for word in core]
-        self._speller = Speller(common, {*values, *quantities.WORDS}, dictionary)
+        self._speller = Speller(common, values, dictionary)
         self._types, self._words = vocabulary.objects, domain.words
         self._stand_ins = {self._types[name]: cores[0] for name, cores in reversed(self.cores.items()) if cores}
 

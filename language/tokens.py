@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ..planner.memo import Memo
+from .quantities import WORDS
 
 _TOKEN = re.compile(
     r"""(?P<number>[0-9]+(?:(?:\ ?:\ ?|[h.])[0-9]{2}(?![0-9])|,[0-9]{3}(?![0-9])|\.[0-9]+)*)
@@ -27,7 +28,8 @@ _SHORT_FORMS = """cant=can not, cannot=can not, wont=will not, dont=do not, does
     thanx=thanks, ty=thanks, ppl=people, tmrw=tomorrow, tmr=tomorrow, okay=ok, k=ok, kk=ok, alright=all right,
     sry=sorry, bout=about, abt=about, gonna=going to, wanna=want to, gimme=give me, nvm=never mind,
     nevermind=never mind, np=no problem, dunno=do not know, idk=i do not know, yeah=yes, yep=yes, yup=yes, yea=yes,
-    nope=no, nah=no, tues=tuesday, weds=wednesday, thur=thursday, thurs=thursday, fri=friday"""
+    nope=no, nah=no, tues=tuesday, weds=wednesday, thur=thursday, thurs=thursday, fri=friday,
+    outdoor=outside, outdoors=outside, indoor=inside, indoors=inside"""
 _SHORT: dict[str, str] = dict(re.findall(r"(\w+)=([\w ]+)", _SHORT_FORMS))
 
 
@@ -67,10 +69,15 @@ class Speller:
     """Replaces a word that is not in the dictionary by the commonest of the nearest expected words."""
 
     def __init__(self, common: Counter[str], values: Collection[str], dictionary: Container[str]) -> None:
-        self._values = values
-        self._expected = common + Counter(dict.fromkeys(values, 20)) + Counter(word for word in _SHORT if len(word) > 3)
+        self._values = {*values, *WORDS}
+        self._expected = (
+            common + Counter(dict.fromkeys(self._values, 20)) + Counter(word for word in _SHORT if len(word) > 3)
+        )
         self._words = sorted(self._expected)
         self._dictionary = dictionary
+        # A value that has lost a letter may look like another word: "widow" for "window".
+        names = sorted(word for word in values if len(word) > 4 and word not in WORDS)
+        self._clipped = {name[:at] + name[at + 1 :]: name for name in names for at in range(1, len(name))}
         self._mended = Memo(self._mend)
 
     def mend(self, tokens: list[Token]) -> list[Token]:
@@ -80,7 +87,7 @@ class Speller:
         if len(word) < 3 or not word.isalpha() or word in self._expected:
             return word
         if word in self._dictionary or (word.removesuffix("s") in self._dictionary and len(word) > 5):
-            return word
+            return self._clipped.get(word, word)
         near = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=None)
         ranked = (
             # Swapped and dropped letters are likelier slips than wrong ones.
