@@ -6,6 +6,7 @@ python benchmarks/understanding.py benchmarks/paraphrases/development.jsonl --fi
 
 import argparse
 import dataclasses
+import gc
 import json
 import math
 import time
@@ -112,6 +113,7 @@ def score(domains: dict[str, Domain], cases: list[Case], *, show_errors: bool) -
 
 
 def seconds_each(reader: BuiltinUnderstanding, batch: list[Heard]) -> float:
+    gc.collect()  # A full collection in mid-batch takes longer than the batch.
     start = time.process_time()
     reader.read(batch)
     return (time.process_time() - start) / len(batch)
