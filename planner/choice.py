@@ -5,7 +5,8 @@ from typing import NamedTuple
 from .dialogues import Dialogues
 from .graph import FEASIBLE, Allowed, Node
 from .masks import Luck, pick_evenly, union, without
-from .search import Found, Openings, Search, batched_search
+from .search import Found, Search, batched_search
+from .sweep import Openings
 
 
 class Choice(NamedTuple):

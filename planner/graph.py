@@ -1,10 +1,13 @@
 """The graph of public states, which all dialogues share. It grows on demand and is forgotten when it gets large."""
 
+import dataclasses
+import itertools
+from functools import cached_property
 from typing import NamedTuple
 
 from .condition import NEVER, Condition, untangle
 from .errors import LimitError
-from .masks import Outlook
+from .masks import Outlook, union
 from .memo import Memo
 from .negotiation import Negotiation
 from .successors import Successors
@@ -13,6 +16,7 @@ FEASIBLE = 2
 """Ladders 0 and 1 are the roles'. This one has a single rung: a deal and the end."""
 
 _CACHE_BYTES = 60_000_000
+_VAST_NODES = 20_000
 
 
 class Guard:
@@ -67,10 +71,12 @@ class Graph:
         self.negotiation = negotiation
         task, roles = negotiation.task, negotiation.roles
         self.ladders = (roles[0].ladder, roles[1].ladder, (negotiation.closed_deal,))
-        self.node_bytes = 250 + len(task.facts) // 4
+        self._node_bytes = 250 + len(task.facts) // 4
         self._public = task.public
         self._key_bytes = len(task.facts) // 8 + 1
         self._successors = [Successors(task, role.operators) for role in roles]
+        self.vast = False
+        """Whether the graph has ever had a great many nodes."""
         self._nodes: dict[bytes, Node] = {}
         self._edges = 0
         self._guards = Memo(_guard)
@@ -84,6 +90,30 @@ class Graph:
     @property
     def start(self) -> Node:
         return self.node(self.negotiation.task.initial, 0)
+
+    @cached_property
+    def history(self) -> int:
+        """The public facts that can only stand in a plan's way, such as "already asked", or that nothing tests."""
+        task = self.negotiation.task
+        needed = task.derived | self.negotiation.ends.mentioned()
+        for condition in (*(each.precondition for each in task.operators), *itertools.chain(*self.ladders)):
+            needed |= condition.polarity()[0]
+        for operator in task.operators:
+            needed |= union(change.condition.mentioned() for change in operator.changes)
+        needed |= union(condition.mentioned() for stratum in task.strata for _, condition in stratum.rules)
+        return task.public & ~needed
+
+    @cached_property
+    def sketch(self) -> "Graph":
+        """This graph with its history facts never true. Every plan is one there too, and it is far smaller."""
+        task, kept = self.negotiation.task, ~self.history
+        operators = tuple(
+            operator._replace(
+                add=operator.add & kept, changes=tuple(each._replace(add=each.add & kept) for each in operator.changes)
+            )
+            for operator in task.operators
+        )
+        return Graph(dataclasses.replace(self.negotiation, task=dataclasses.replace(task, operators=operators)))
 
     def node(self, state: int, speaker: int) -> Node:
         # Bytes, because Python hashes ints that differ in one high bit to only 61 different values.
@@ -103,12 +133,13 @@ class Graph:
                     if guard := fixed.get(number) or self._guard_at(number, node.state):
                         edges.append((number, guard, self.node(state, listener), weights[number]))
             self._edges += len(edges)
+            self.vast = self.vast or len(self._nodes) > _VAST_NODES
             node.edges = edges
         return node.edges
 
     def trim(self) -> None:
         """Forget the graph if it has outgrown its memory. Nodes that callers hold stay usable."""
-        if len(self._nodes) * self.node_bytes + self._edges * 80 > _CACHE_BYTES:
+        if len(self._nodes) * self._node_bytes + self._edges * 80 > _CACHE_BYTES:
             for node in self._nodes.values():
                 node.edges = None
             self._nodes = {}

@@ -8,8 +8,9 @@ from .graph import Allowed, Graph
 from .judge import Judge
 from .masks import Outlook, union
 from .negotiation import Negotiation
-from .search import Found, Openings
+from .search import Found
 from .strips import Knowledge
+from .sweep import Openings
 
 
 class PyperplanSearch:

@@ -1,23 +1,11 @@
-"""Cheapest plans for a whole batch of dialogues at once: uniform-cost search in which each step carries a mask."""
+"""What the choice of an act asks of a search, and the default search."""
 
-import heapq
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
-from .batches import MASK_BYTES, TooWide
-from .graph import Allowed, Edge, Graph, Node
-from .masks import union, without
-from .relaxed import may_reach
-from .task import Task
-
-MAX_STEPS = 1_000_000
-"""How many edges one search may follow."""
-
-Openings = list[tuple[Edge, int]]
-"""Edges that plans may begin with, each with the dialogues for which that is so."""
-
-Layers = dict[int, dict[Node, int]]
-"""For each cost, the nodes that dialogues stand on at that cost."""
+from .graph import Allowed, Graph, Node
+from .guided import guided_paths
+from .sweep import NOWHERE, Openings, Vast, sweep
 
 
 class Found(NamedTuple):
@@ -36,124 +24,23 @@ class Search(Protocol):
 
 
 def batched_search(graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]) -> Found:
-    layers, arrivals = _forward(graph, openings, ladder, allowed, wanted)
-
-    rungs = [0] * len(wanted)
-    for _, _, rung, mask in arrivals:
-        rungs[rung] |= mask
-    better = 0
-    for rung, mask in enumerate(rungs):
-        rungs[rung], better = without(mask, better), better | mask
-
-    goals: Layers = {}
-    for cost, node, rung, mask in arrivals:
-        if mask := mask & rungs[rung]:
-            layer = goals.setdefault(cost, {})
-            layer[node] = layer.get(node, 0) | mask
-    useful = _backward(layers, goals, allowed)
+    try:
+        rungs, goals, useful = sweep(graph, openings, ladder, allowed, wanted, while_small=bool(graph.history))
+    except Vast:
+        rungs, goals, useful = guided_paths(graph, openings, ladder, allowed, wanted)
 
     def plans(chosen: Openings) -> Iterator[tuple[tuple[int, ...], int]]:
         pending: list[tuple[tuple[int, ...], Node, int, int]]
         pending = [((number,), node, weight, mask) for (number, _, node, weight), mask in chosen]
         while pending:
             plan, node, cost, mask = pending.pop()
-            if arrived := mask & goals.get(cost, _NOWHERE).get(node, 0):
+            if arrived := mask & goals.get(cost, NOWHERE).get(node, 0):
                 yield plan, arrived
                 mask ^= arrived
             for number, guard, target, weight in (node.edges or ()) if mask else ():
-                if onward := mask & useful.get(cost + weight, _NOWHERE).get(target, 0) & allowed[guard]:
+                if onward := mask & useful.get(cost + weight, NOWHERE).get(target, 0) & allowed[guard]:
                     pending.append(((*plan, number), target, cost + weight, onward))
                     mask ^= onward
 
-    best = [(edge, mask & useful.get(edge[3], _NOWHERE).get(edge[2], 0)) for edge, mask in openings]
+    best = [(edge, mask & useful.get(edge[3], NOWHERE).get(edge[2], 0)) for edge, mask in openings]
     return Found(rungs, [opening for opening in best if opening[1]], plans)
-
-
-_NOWHERE: dict[Node, int] = {}
-
-
-def _patience(task: Task) -> int:
-    """After about this many steps, a search has cost as much as asking `may_reach` would."""
-    return 5_000 + 20 * len(task.operators)
-
-
-def _forward(
-    graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]
-) -> tuple[Layers, list[tuple[int, Node, int, int]]]:
-    """Spread out by cost until no dialogue can do better. Also gives each (cost, node, rung, mask) of an arrival."""
-    task = graph.negotiation.task
-    pending: Layers = {}
-    for (_, _, node, weight), mask in openings:
-        layer = pending.setdefault(weight, {})
-        layer[node] = layer.get(node, 0) | mask
-    costs = sorted(pending)
-    layers: Layers = {}
-    arrivals = []
-    unseen: dict[Node, int] = {}
-    searching = union(wanted)
-    steps = stored = 0
-    doubt_at = _patience(task)
-    room = MASK_BYTES // (allowed.outlook.everyone.bit_length() // 4 + 1)
-    most_steps = MAX_STEPS // (1 + len(task.facts) // 4000)
-
-    while costs and searching:
-        cost = heapq.heappop(costs)
-        layer = {}
-        reached = [0] * len(wanted)
-        for node, mask in pending.pop(cost).items():
-            left = unseen.get(node, searching)
-            if mask := mask & left:
-                unseen[node] = left ^ mask
-                layer[node] = mask
-                for rung, guard in node.standing.rungs[ladder]:
-                    if arrived := mask & wanted[rung] & allowed[guard]:
-                        arrivals.append((cost, node, rung, arrived))
-                        reached[rung] |= arrived
-        stored += len(layer)
-        wanted = [without(mask, union(reached[: rung + 1])) for rung, mask in enumerate(wanted)]
-        searching = union(wanted)
-
-        expanded = layers[cost] = {}
-        ahead, last_weight = _NOWHERE, None
-        for node, mask in layer.items():
-            if steps > doubt_at:  # Showing by search that a rung is out of reach would visit every state.
-                doubt_at = MAX_STEPS
-                hopes = may_reach(task, openings, graph.ladders[ladder], allowed.outlook)
-                wanted = [mask & hope for mask, hope in zip(wanted, hopes, strict=True)]
-                searching = union(wanted)
-            if node.standing.ended or not (mask := mask & searching):
-                continue
-            expanded[node] = mask
-            edges = node.edges or graph.edges(node)
-            for _, guard, target, weight in edges:
-                if onward := mask & allowed[guard]:
-                    if weight != last_weight:
-                        if cost + weight not in pending:
-                            heapq.heappush(costs, cost + weight)
-                        ahead, last_weight = pending.setdefault(cost + weight, {}), weight
-                    ahead[target] = ahead[target] | onward if target in ahead else onward
-            steps += len(edges)
-            if steps > most_steps or stored + len(ahead) > room:
-                raise TooWide(
-                    f"planning one turn passed the limit of {most_steps:,} steps between public states. "
-                    "The domain keeps too much in its state: let effects delete what no longer matters"
-                )
-    return layers, arrivals
-
-
-def _backward(layers: Layers, goals: Layers, allowed: Allowed) -> Layers:
-    """Keep of each layer what lies on a cheapest plan."""
-    useful = {cost: dict(layer) for cost, layer in goals.items()}
-    for cost in reversed(layers):
-        kept = useful.setdefault(cost, {})
-        ahead, last_weight = _NOWHERE, None
-        for node, mask in layers[cost].items():
-            onward = 0
-            for _, guard, target, weight in node.edges or ():
-                if weight != last_weight:
-                    ahead, last_weight = useful.get(cost + weight, _NOWHERE), weight
-                if target in ahead:
-                    onward |= ahead[target] & allowed[guard]
-            if onward := onward & mask:
-                kept[node] = kept[node] | onward if node in kept else onward
-    return useful

@@ -23,8 +23,11 @@ def ground(patterns):
 
 
 class RandomDomain:
-    def __init__(self, seed, strips=False):
-        """With `strips`, only what pyperplan can be given: no derived predicates, conditional effects or costs."""
+    def __init__(self, seed, strips=False, history=False):
+        """With `strips`, only what pyperplan can be given: no derived predicates, conditional effects or costs.
+
+        With `history`, acts also set, clear and are barred by facts that nothing else tests.
+        """
         self.rng = rng = random.Random(seed)
         self.strips = strips
         self.costs = not strips and rng.random() < 0.5
@@ -43,6 +46,9 @@ class RandomDomain:
                 precondition = precondition[: rng.randint(2, 3)]
                 effects = [self.effect(public, scope) for _ in range(rng.randint(1, 3))]
                 effects += [("deal",), ("over",)][: rng.choice((0, 0, 0, 1, 2))]
+                if history:
+                    precondition = ("and", precondition, ("or", ("not", ("h", rng.choice(ITEMS))), (rng.choice("pq"),)))
+                    effects.append(self.literal([("h", "?")], scope))
                 self.actions[f"act{role}{number}"] = (role, scope, precondition, effects, rng.randint(0, 3))
             self.actions[f"stop{role}"] = (role, [], self.literal(public, []) if role else ("and",), [("over",)], 2)
         self.ladders = [
@@ -83,7 +89,7 @@ class RandomDomain:
         return (kind, first, self.effect(public, scope, depth - 1))
 
     def files(self):
-        patterns = [*PUBLIC, ("over",), *PRIVATE[0], *PRIVATE[1], *((name, "?") for name in self.rules)]
+        patterns = [*PUBLIC, ("over",), ("h", "?"), *PRIVATE[0], *PRIVATE[1], *((name, "?") for name in self.rules)]
         parts = [("domain", "random"), (":types", "item"), (":constants", *ITEMS, "-", "item")]
         parts.append((":predicates", *((name, "?v - item" if slots else "") for name, *slots in patterns)))
         parts += [(":derived", (name, "?v - item"), body) for name, body in self.rules.items()]

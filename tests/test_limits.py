@@ -8,7 +8,7 @@ import pytest
 from samples import FILES, edited, write_domain
 
 from foretalk import corpus
-from foretalk.planner import LimitError, search
+from foretalk.planner import LimitError, sweep
 
 
 def days(count):
@@ -86,7 +86,7 @@ def test_a_billion_states_are_no_obstacle_while_plans_are_short(tmp_path):
 
 
 def test_a_search_that_must_visit_them_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(search, "MAX_STEPS", 20_000)
+    monkeypatch.setattr(sweep, "MAX_STEPS", 20_000)
     goal = ("(:goal (settled))", "(:goal (forall (?d - day) (passed ?d)))")
     folder = write_domain(tmp_path / "d", edited(days(30), *HISTORY, goal, ("[1, 3]", "30")))
     with pytest.raises(LimitError, match="domain 'lift': planning one turn passed the limit of 20,000 steps"):

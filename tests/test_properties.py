@@ -9,7 +9,7 @@ from samples import domain_of
 
 from foretalk.corpus.replay import PlannerReplay
 from foretalk.corpus.run import Run
-from foretalk.planner import graph, play, search
+from foretalk.planner import graph, guided, play, search, sweep
 from foretalk.planner.pyperplan_search import PyperplanSearch
 
 
@@ -94,16 +94,28 @@ def test_the_judge_accepts_every_finished_dialogue():
     assert checked > 500
 
 
+def results(domain, seed, start, stop):
+    played = Run(domain, seed, detours=0.2, plans=True).play(start, stop)
+    plans = [[played.plan_list[i] for i in column if i >= 0] for column in played.plans.T]
+    return list(zip(all_acts(played), plans, played.feasible.tolist(), strict=True))
+
+
 @pytest.mark.parametrize("seed", range(400, 425))
 def test_no_result_depends_on_the_batch_on_pruning_or_on_the_cache(seed, monkeypatch):
-    def results(domain, start, stop):
-        played = Run(domain, seed, detours=0.2, plans=True).play(start, stop)
-        plans = [[played.plan_list[i] for i in column if i >= 0] for column in played.plans.T]
-        return list(zip(all_acts(played), plans, played.feasible.tolist(), strict=True))
-
     files = RandomDomain(seed).files()
-    together = results(domain_of(files), 0, 20)
+    together = results(domain_of(files), seed, 0, 20)
     monkeypatch.setattr(graph, "_CACHE_BYTES", 0)
-    monkeypatch.setattr(search, "_patience", lambda task: -1)
+    monkeypatch.setattr(sweep, "_patience", lambda task: -1)
     domain = domain_of(files)
-    assert [*results(domain, 0, 1), *results(domain, 1, 9), *results(domain, 9, 20)] == together
+    assert [*results(domain, seed, 0, 1), *results(domain, seed, 1, 9), *results(domain, seed, 9, 20)] == together
+
+
+def test_guidance_by_the_sketch_changes_no_result(monkeypatch):
+    fallbacks = []
+    monkeypatch.setattr(guided, "sweep", lambda on, *rest: fallbacks.append(on.vast) or sweep.sweep(on, *rest))
+    for seed in range(500, 560):
+        files = RandomDomain(seed, history=True).files()
+        guided_domain = domain_of(files)
+        guided_domain.graph.vast = True
+        assert results(guided_domain, seed, 0, 20) == results(domain_of(files), seed, 0, 20), seed
+    assert 50 < sum(fallbacks) < len(fallbacks) / 2  # Some sketches promised too much, and most did not.
