@@ -12,7 +12,7 @@ from ..corpus.generation import count_dialogues
 from ..corpus.output import check_free, meta_path
 from ..corpus.run import check_count
 from ..corpus.scenarios import Scenarios
-from ..language.understanding import Understanding
+from ..language.understanding import Understanding, load_understanding
 from ..planner import ForetalkError
 from ..simulator import Comparison, Result
 from ..simulator.division_referee import DivisionReferee
@@ -28,12 +28,12 @@ def make_referee(
     seed: int,
     max_turns: int = MAX_TURNS,
     scenarios: Any = None,
-    understanding: Understanding | None = None,
+    understanding: Understanding | str | None = None,
 ) -> Referee[Any]:
     """The referee of this kind of task. `scenarios` is what `_read_scenarios` gives for it."""
     if isinstance(domain, Division):
         return DivisionReferee(domain, seed, max_turns, scenarios)
-    return DomainReferee(domain, seed, max_turns, scenarios, understanding)
+    return DomainReferee(domain, seed, max_turns, scenarios, load_understanding(understanding, domain))
 
 
 def _read_scenarios(domain: AnyDomain, path: str | Path) -> Any:
@@ -50,7 +50,7 @@ class _Setting:
         n: int | None,
         scenarios: str | Path | None,
         max_turns: int,
-        understanding: Understanding | None,
+        understanding: Understanding | str | None,
     ) -> None:
         check_count("the turn limit", max_turns, least=1)
         self.domain = load_any_domain(domain)
@@ -91,7 +91,7 @@ def selfplay(
     scenarios: str | Path | None = None,
     max_turns: int = MAX_TURNS,
     timeout: float | None = None,
-    understanding: Understanding | None = None,
+    understanding: Understanding | str | None = None,
     output: str | Path | None = None,
     force: bool = False,
     keep: int = KEEP,
@@ -120,7 +120,7 @@ def compare(
     scenarios: str | Path | None = None,
     max_turns: int = MAX_TURNS,
     timeout: float | None = None,
-    understanding: Understanding | None = None,
+    understanding: Understanding | str | None = None,
     output: str | Path | None = None,
     force: bool = False,
     progress: bool = False,

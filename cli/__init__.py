@@ -8,11 +8,7 @@ import sys
 import click
 
 from ..planner.errors import ForetalkError
-from .corpora import generate, show, stats, verify
-from .data import data
-from .domains import domain, plan
-from .models import train
-from .play import chat, check_agent, compare, selfplay
+from . import chat, corpora, data, domains, evaluation, exports, models, play, web
 
 __all__ = ["foretalk", "main"]
 
@@ -35,8 +31,9 @@ def foretalk() -> None:
     """Generate labelled negotiations from a PDDL domain, and referee the agents that play them."""
 
 
-for command in (generate, verify, stats, show, domain, plan, selfplay, compare, chat, check_agent, data, train):
-    foretalk.add_command(command)
+for module in (corpora, domains, play, chat, data, models, evaluation, exports, web):
+    for command in module.COMMANDS:
+        foretalk.add_command(command)
 
 
 def main() -> None:

@@ -102,3 +102,6 @@ def show(file: str, acts: bool, as_json: bool, **which: Any) -> None:
         return options.print_json({"dialogues": list(dialogues)})
     for position, dialogue in enumerate(dialogues):
         click.echo(("\n" if position else "") + corpus.format_dialogue(dialogue, acts))
+
+
+COMMANDS = (generate, verify, stats, show)

@@ -31,3 +31,6 @@ def data(name: str | None, source: str | None, as_json: bool) -> None:
     for each, about in listed.items():
         where = f"present in {about['folder']}" if about["folder"] else f"absent; get it with 'foretalk data {each}'"
         click.echo(f"{each}: {about['title']}\n  licence: {about['licence']}\n  {where}{', hashes right' * bool(name)}")
+
+
+COMMANDS = (data,)

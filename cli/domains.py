@@ -137,3 +137,6 @@ def plan(domain: str, problem: str, max_states: int, as_json: bool) -> None:
         click.echo("\n".join([*map(str, found.acts), f"; cost = {found.cost}"]))
     else:
         click.echo("; no plan exists")
+
+
+COMMANDS = (domain, plan)

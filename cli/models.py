@@ -47,3 +47,6 @@ def train(as_json: bool, **arguments: Any) -> None:
         ]
     )
     click.echo(f"Wrote {trained['folder']}", err=True)
+
+
+COMMANDS = (train,)

@@ -9,6 +9,11 @@ from typing import Any
 import click
 
 FILE = click.Path(readable=False)
+SPECS = (
+    "SPEC is planner, random, seq2seq, a model folder (with options, as in DIR,temperature=1), "
+    "file.py:Name, package.module:Name, an entry point's name, llm:MODEL@URL, or rasa:URL."
+)
+DEFAULT_AGENT = "[default: planner, or random in dealornodeal]"
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 force = click.option("--force", is_flag=True, help="Replace an existing output.")
@@ -21,6 +26,15 @@ detours = click.option(
 )
 scenarios = click.option(
     "--scenarios", type=FILE, metavar="FILE", help="Take both sides' private facts from this JSON Lines file."
+)
+nlu = click.option(
+    "--nlu", "understanding", metavar="SPEC", help="What reads the turns: builtin or rasa:URL.  [default: builtin]"
+)
+workers = click.option(
+    "--workers", type=click.IntRange(1, 1024), metavar="W", help="Processes.  [default: 1, or with --ray all its cores]"
+)
+ray = click.option(
+    "--ray", is_flag=False, flag_value="local", metavar="[ADDRESS]", help="Run on this Ray cluster, or on a new one."
 )
 
 

@@ -14,11 +14,6 @@ from . import options
 if TYPE_CHECKING:
     from ..simulator import Result
 
-_SPECS = (
-    "SPEC is planner, random, seq2seq, a model folder (with options, as in DIR,temperature=1), "
-    "file.py:Name, package.module:Name, an entry point's name, or llm:MODEL@URL."
-)
-_DEFAULT = "[default: planner, or random in dealornodeal]"
 _LABELS = {
     "claimed": "Claimed deals",
     "valid": "Valid deals",
@@ -43,13 +38,14 @@ _timeout = click.option(
 def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
     shared = (
         click.argument("domain"),
-        click.option("--user", metavar="SPEC", help=f"The other side.  {_DEFAULT}"),
+        click.option("--user", metavar="SPEC", help=f"The other side.  {options.DEFAULT_AGENT}"),
         _role,
         options.count("How many dialogues.  [default: 1000, or one for each supplied scenario]"),
         click.option("--seed", type=click.IntRange(0), metavar="S", help="[default: 1000003, unlike generate's]"),
         options.scenarios,
         click.option("--max-turns", type=click.IntRange(1), default=40, show_default=True, metavar="N"),
         _timeout,
+        options.nlu,
         options.force,
         options.as_json,
     )
@@ -58,8 +54,8 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-@click.command(epilog=_SPECS)
-@click.option("--agent", metavar="SPEC", help=f"The side under test.  {_DEFAULT}")
+@click.command(epilog=options.SPECS)
+@click.option("--agent", metavar="SPEC", help=f"The side under test.  {options.DEFAULT_AGENT}")
 @_run_options
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write the transcripts, as a corpus.")
 def selfplay(as_json: bool, **arguments: Any) -> None:
@@ -75,7 +71,7 @@ def selfplay(as_json: bool, **arguments: Any) -> None:
     _report_trouble(result)
 
 
-@click.command(epilog=_SPECS)
+@click.command(epilog=options.SPECS)
 @click.option("--agent", "agents", multiple=True, metavar="SPEC", help="An agent to compare. Give it once for each.")
 @_run_options
 @click.option(
@@ -162,21 +158,7 @@ def _report_trouble(result: "Result") -> None:
             )
 
 
-@click.command(epilog=_SPECS)
-@click.argument("domain")
-@click.option("--agent", metavar="SPEC", help=f"Your partner.  {_DEFAULT}")
-@click.option("--role", metavar="R", help="Your role.  [default: the first]")
-@click.option("--seed", type=click.IntRange(0), metavar="S", help="[default: a new scenario each time]")
-@click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write the transcript, as a corpus.")
-@options.force
-def chat(**arguments: Any) -> None:
-    """Play one side yourself."""
-    from .. import agents
-
-    agents.chat(**arguments)
-
-
-@click.command("check-agent", epilog=_SPECS)
+@click.command("check-agent", epilog=options.SPECS)
 @click.argument("domain")
 @click.option("--agent", required=True, metavar="SPEC")
 @_role
@@ -188,4 +170,7 @@ def check_agent(**arguments: Any) -> None:
     from .. import agents
 
     agents.check_agent(**arguments)
-    click.echo(f"{arguments['agent']} keeps the protocol.")
+    click.echo("The agent keeps the protocol.")
+
+
+COMMANDS = (selfplay, compare, check_agent)

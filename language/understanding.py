@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..domains import Domain
+from ..planner.errors import ForetalkError
 from ..planner.task import Act
 from .encoder import MODEL, REVISION, chosen_folder, load_encoder
 from .exact import TemplateReader
@@ -78,3 +79,12 @@ class BuiltinUnderstanding:
                 elif act != reading.act:
                     return None
         return reading
+
+
+def load_understanding(spec: Understanding | str | None, domain: Domain) -> Understanding:
+    """From what `--nlu` takes, or an object."""
+    if spec is None or spec == "builtin":
+        return BuiltinUnderstanding(domain)
+    if isinstance(spec, str):
+        raise ForetalkError("the understanding is builtin or rasa:URL")
+    return spec

@@ -23,7 +23,9 @@ def cpu_threads(count: int) -> Generator[None]:
     """These models' matrices are small: more threads gain little, and lose much on a busy machine."""
     before = torch.get_num_threads()
     torch.set_num_threads(count)
+    torch.set_flush_denormal(True)
     try:
         yield
     finally:
+        torch.set_flush_denormal(False)
         torch.set_num_threads(before)

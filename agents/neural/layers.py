@@ -4,11 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .data import Vectors
 from .sides import Side
 from .vocabulary import PAD
+
+
+EMBEDDING_SPREAD = 0.3
+"""The standard deviation of a new embedding. At torch's default of 1, embeddings learn too slowly for short runs."""
+
+
+def embedding(count: int, width: int) -> nn.Embedding:
+    return nn.Embedding.from_pretrained(torch.randn(count, width) * EMBEDDING_SPREAD, freeze=False)
+
+
+def lstm(width: int, hidden: int) -> nn.LSTM:
+    """Its forget gates begin open, so that it learns early to carry a value through a dialogue."""
+    layer = nn.LSTM(width, hidden)
+    layer.get_parameter("bias_ih_l0").detach()[hidden : 2 * hidden] += torch.linspace(0, 3, hidden)
+    return layer
 
 
 def padded(rows: Sequence[Sequence[int] | np.ndarray], device: torch.device) -> tuple[Tensor, Tensor]:

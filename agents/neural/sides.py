@@ -23,6 +23,11 @@ class Side(NamedTuple):
     """Whether the dialogue ended in a valid deal. A label: in play it is false."""
 
     @property
+    def talk(self) -> tuple[Line, ...]:
+        """The lines that both sides heard."""
+        return self.lines[:-1] if self.lines and self.lines[-1].closing else self.lines
+
+    @property
     def closing(self) -> bool:
         """Whether the next line is this side's statement of its split."""
         return bool(self.lines) and self.lines[-1].text == SELECTION

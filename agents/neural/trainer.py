@@ -15,6 +15,7 @@ from ...planner import ForetalkError
 from .model import Model
 from .schedule import Check, Progress
 from .settings import Settings
+from .soap import Soap
 
 _SORTED_TOGETHER = 8
 """So many batches' examples are sorted by size at a time: enough to save padding, and still well mixed."""
@@ -41,6 +42,8 @@ def _optimizer(model: Model[Any, Any]) -> torch.optim.Optimizer:
         {"params": [each for each in model.parameters() if each.ndim > 1], "weight_decay": settings.weight_decay},
         {"params": [each for each in model.parameters() if each.ndim <= 1], "weight_decay": 0.0},
     ]
+    if settings.optimizer == "soap":
+        return Soap(groups, settings.learning_rate, settings.momentum)
     if settings.optimizer == "sgd":
         return torch.optim.SGD(groups, settings.learning_rate, settings.momentum)
     return torch.optim.AdamW(groups, settings.learning_rate, (settings.momentum, 0.99), fused=True)

@@ -61,8 +61,10 @@ class Acts(Repertoire):
     kinds: Tensor
     args: Tensor
     slot_values: Tensor
+    singles: Tensor
     pairs: Tensor
     lookups: Tensor
+    predicates: Tensor
     echoes: Tensor
     follows: Tensor
     needs: Tensor
@@ -81,12 +83,15 @@ class Acts(Repertoire):
         self._follows = np.zeros((len(moves), len(moves)), bool)
         for number, following in enumerate(grammar.successors(moves, inventory.links)):
             self._follows[number, following] = True
+        names = [fact.strip("()").split()[0] for fact in facts]
         tables = {
             "kinds": np.array([kinds[move.kind] for move in moves]),  # [M]
             "args": args,  # [M, slots]
             "slot_values": args * slots + np.arange(slots),  # [M, slots]
-            "pairs": grammar.pair_table(moves),  # [M, pairs]
+            "singles": grammar.group_table(moves, 1),  # [M, slots]
+            "pairs": grammar.group_table(moves, 2),  # [M, pairs]
             "lookups": grammar.fact_table(moves, facts),  # [M, L]
+            "predicates": np.array([[name == each for each in sorted(set(names))] for name in names], np.float32),
             "echoes": grammar.echo_table(moves, has, args),  # [M, M]
             "follows": self._follows,  # [M, M]
         }
@@ -95,12 +100,13 @@ class Acts(Repertoire):
         self.register_buffer("needs", torch.zeros(len(moves), len(facts)))
 
         self._echo_count = int(self.echoes.max()) + 1
-        features = 2 * self.lookups.shape[1] + self._echo_count + 2 * slots**2
+        features = 2 * self.lookups.shape[1] + 2 * self.predicates.shape[1] + self._echo_count + 2 * slots**2
         self.kind_vectors = nn.Embedding(len(kinds), hidden)
         self.object_vectors = nn.Embedding(len(objects) + 1, hidden)
         self.slot_vectors = nn.Embedding((len(objects) + 1) * slots, hidden)
         self.mix = nn.Linear(hidden, hidden)
         self.pair_bias = nn.Parameter(torch.zeros(int(self.pairs.max()) + 1))
+        self.ties = nn.Parameter(torch.zeros(int(self.singles.max()) + 1, len(objects) + 1))
         self.rules = nn.Linear(features, len(kinds))
         self.features = nn.Linear(features, hidden)
         self.score = nn.Sequential(nn.ReLU(), nn.Linear(hidden, hidden), nn.ReLU(), nn.Linear(hidden, 1))
@@ -155,11 +161,14 @@ class Acts(Repertoire):
         stuck = ~allowed.any(1) | ~at.goal.any(1)  # [N]
         allowed[stuck] = possible[stuck]
         rows, moves = allowed.nonzero().T  # [P] each
+        # For each predicate: whether there is a fact that no move has touched yet, and whether such a fact holds.
+        fresh = F.pad(torch.ones_like(at.goal), (0, 1)).scatter_(1, self.lookups[at.past].flatten(1), 0)[:, :-1]
+        left = torch.cat([fresh @ self.predicates, (fresh * at.goal.relu()) @ self.predicates], 1).clamp(max=1)
         parts = zip(rows.split(_PAIRS_AT_ONCE), moves.split(_PAIRS_AT_ONCE), strict=True)
-        scores = torch.cat([self._scores(table, at, context, *part) for part in parts])
+        scores = torch.cat([self._scores(table, at, context, left, *part) for part in parts])
         return scores.new_full(allowed.shape, -math.inf).index_put_((rows, moves), scores)
 
-    def _scores(self, table: Table, at: Position, context: Tensor, rows: Tensor, moves: Tensor) -> Tensor:
+    def _scores(self, table: Table, at: Position, context: Tensor, left: Tensor, rows: Tensor, moves: Tensor) -> Tensor:
         past = F.pad(at.past, (1, 0))[rows]  # [P, T]
         # The speaker's facts about the objects of this move, and about those of the move that it answers.
         touched = torch.cat([self.lookups[moves], self.lookups[past[:, -1]]], 1)  # [P, 2L]
@@ -169,8 +178,12 @@ class Acts(Repertoire):
         args = self.args[moves][:, None, None]  # [P, 1, 1, slots]
         repeats = ((self.args[past[:, -2:]][..., None] == args) & (args > 0)).flatten(1)  # [P, 2 * slots * slots]
 
-        features = torch.cat([facts, echoes, repeats], 1)
+        features = torch.cat([facts, left[rows], echoes, repeats], 1)
         rule = self.rules(features).gather(1, self.kinds[moves, None])  # [P, 1]
+        # How each of its objects goes with those named so far, as "noon" may only be offered to who asked for 11.
+        named = facts.new_zeros(len(rows), self.ties.shape[1]).scatter_(1, self.args[past].flatten(1), 1)  # [P, objects]
+        ties = F.embedding(self.singles[moves], self.ties, padding_idx=0).sum(1)  # [P, objects]
+        rule = rule + (ties * named).sum(1, keepdim=True) / 2
         mixed = self.features(features) + table.vectors.index_select(0, moves) + context.index_select(0, rows)
         return (_GAIN * rule + self.score(mixed)).squeeze(1) + table.bias.index_select(0, moves)
 

@@ -28,7 +28,7 @@ START = Move(1, "", ())
 
 _MOST_OF_A_KIND = 1000
 """An action with more possible acts than this keeps only those that the corpus has."""
-_RARE = 0.003
+_ENOUGH, _RARE = 100, 0.003
 _FALSE_ALARMS = 0.01
 
 
@@ -61,7 +61,7 @@ def _plausible(uses: Counter[tuple[str, ...]], types: Mapping[str, set[str]]) ->
             for args, count in uses.items():
                 seen[tuple(args[each] for each in slots)] += count
             # Good-Turing: what was seen only once tells the chance of something new.
-            if uses.total() >= 5 * len(seen) and list(seen.values()).count(1) <= _RARE * uses.total():
+            if uses.total() >= _ENOUGH and list(seen.values()).count(1) <= _RARE * uses.total():
                 found = [args for args in found if tuple(args[each] for each in slots) in seen]
         if len(found) > _MOST_OF_A_KIND:
             return []
@@ -155,11 +155,11 @@ def find_needs(
     return needs[:, :facts]
 
 
-def pair_table(moves: Sequence[Move]) -> NDArray[np.int64]:
-    """[moves, pairs]: a number from 1 for each two objects that stand together in an action, and 0 as padding."""
+def group_table(moves: Sequence[Move], size: int) -> NDArray[np.int64]:
+    """[moves, groups]: a number from 1 for each way to fill `size` slots of an action, and 0 as padding."""
     numbers: dict[object, int] = {}
     rows = [
-        [numbers.setdefault((move.kind, pair), len(numbers) + 1) for pair in combinations(enumerate(move.args), 2)]
+        [numbers.setdefault((move.kind, each), len(numbers) + 1) for each in combinations(enumerate(move.args), size)]
         for move in moves
     ]
     width = max(1, *map(len, rows))

@@ -27,7 +27,7 @@ class ForesightPlay(Play):
     """The most turns in a future. One that has not ended by then is worth nothing."""
     discount: float = Field(default=0.95, gt=0, le=1)
     """What is left of a deal's worth after each further turn."""
-    doubt: float = Field(default=0.1, gt=0, le=1)
+    doubt: float = Field(default=0.2, gt=0, le=1)
     """An act is a candidate only if it is at least this likely, as a share of its likeliest rival."""
     greed: float = Field(default=2.0, ge=0)
     """In object division, the worth of a full score, where the deal itself is worth 1."""

@@ -27,6 +27,7 @@ _BLIND = 0.1
 """The share of acts that are learnt with the goal hidden, which is how the listener has to guess them."""
 _RIVALS = 256
 """How many goals the partner's own is told from."""
+_PARTNER_WEIGHT = 0.05
 _HOPELESS = 0.1
 """Below this chance of a deal, it states that there is none."""
 
@@ -44,6 +45,8 @@ class ForesightSettings(Settings):
     batch_size: int = Field(default=48, ge=1)
     learning_rate: float = Field(default=4e-3, gt=0)
     weight_decay: float = Field(default=0.05, ge=0)
+    check_every: int = Field(default=150, ge=1)
+    patience: int = Field(default=6, ge=0)
     min_count: int = Field(default=2, ge=1)
 
 
@@ -55,6 +58,10 @@ class Example(NamedTuple):
     ending: int
     split: Sequence[int] | None
     """In object division, what the first role takes in a deal."""
+
+
+Variants = Sequence[Example]
+"""A dialogue as it was, and then any renamings of it."""
 
 
 class _Goals:
@@ -88,7 +95,7 @@ def _varied(domain: str, dialogues: Sequence[Dialogue]) -> Sequence[Dialogue]:
     return [each for dialogue in dialogues for each in renamings(dialogue)] if domain == division.NAME else dialogues
 
 
-class Foresight(Model[ForesightSettings, Example]):
+class Foresight(Model[ForesightSettings, Variants]):
     settings_type = ForesightSettings
     play_type = ForesightPlay
     batch_size = 32
@@ -127,8 +134,11 @@ class Foresight(Model[ForesightSettings, Example]):
         if isinstance(network.moves, Acts):
             network.moves.learn_needs(talks)
 
-    def examples(self, dialogues: Sequence[Dialogue]) -> list[Example]:
-        dialogues, label = _varied(self.schema.domain, dialogues), self.network.moves.label
+    def examples(self, dialogues: Sequence[Dialogue]) -> list[Variants]:
+        return [found for each in dialogues if (found := self._examples(_varied(self.schema.domain, [each])))]
+
+    def _examples(self, dialogues: Sequence[Dialogue]) -> list[Example]:
+        label = self.network.moves.label
         endings = {"agreed": DEAL, "timeout": GOES_ON, "unclear": GOES_ON}
         return [
             Example(
@@ -141,10 +151,14 @@ class Foresight(Model[ForesightSettings, Example]):
             if talk.turns
         ]
 
-    def size(self, example: Example) -> int:
-        return len(example.history)
+    def size(self, example: Variants) -> int:
+        return len(example[0].history)
 
-    def loss(self, batch: Sequence[Example]) -> Loss:
+    def loss(self, batch: Sequence[Variants]) -> Loss:
+        picks = (torch.rand(len(batch)) * self.training).tolist()
+        return self._loss([variants[int(pick * len(variants))] for variants, pick in zip(batch, picks, strict=True)])
+
+    def _loss(self, batch: Sequence[Example]) -> Loss:
         network, device = self.network, self.device
         goals = torch.from_numpy(np.array([example.goals for example in batch])).to(device).float()  # [B, 2, F]
         table, states, pasts = network.follow([example.history for example in batch], goals[:, 0], playing=False)
@@ -158,7 +172,7 @@ class Foresight(Model[ForesightSettings, Example]):
         endings = torch.tensor([example.ending for example in batch], device=device)[rows]
         parts = {
             "move": self._move_loss(table, before, after.past[:, -1]),
-            "partner": self._partner_loss(before, goals[rows, 1 - role]),
+            "partner": _PARTNER_WEIGHT * self._partner_loss(before, goals[rows, 1 - role]),
             "ending": F.cross_entropy(network.ending(after.state), torch.where(last, endings, GOES_ON)),
         }
         figures = {}

@@ -82,7 +82,8 @@ class Network(nn.Module):
 
     def odds(self, at: Position) -> Tensor:
         """[N, F]: times a goal, the log-likelihood of the dialogue so far if the partner had that goal."""
-        return (self.belief(self.context(at)) + self.moves.clues(at.past) + _IMPOSSIBLE * at.goal * self.public) / 2
+        read = self.belief(at.state.detach())  # A state that was trained for this would learn each partner by heart.
+        return (read + self.moves.clues(at.past) + _IMPOSSIBLE * at.goal * self.public) / 2
 
     def read_split(self, at: Position) -> Tensor:
         assert self.split is not None
