@@ -12,6 +12,7 @@ from ..domains import Domain
 from ..domains.domain import FILES, build_domain
 from ..planner.errors import ForetalkError, Place
 from ..planner.source import Source
+from .babi import is_babi, parse_babi
 from .dealornodeal import is_view, merge_views
 from .lines import numbered_lines
 from .output import meta_path
@@ -99,9 +100,14 @@ def parse_dialogues(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Ite
     """The first line tells the format."""
     if first := next(lines, None):
         lines = chain([first], lines)
-        yield from merge_views(path, lines) if is_view(first[1]) else (each for _, each in _parsed(path, lines))
+        if is_view(first[1]):
+            yield from merge_views(path, lines)
+        elif is_babi(first[1]):
+            yield from parse_babi(path, lines)
+        else:
+            yield from (each for _, each in _parsed(path, lines))
 
 
 def read(path: str | Path) -> Iterator[Dialogue]:
-    """The dialogues of a corpus or of a Deal or No Deal file, as dictionaries."""
+    """The dialogues of a corpus, a Deal or No Deal file or a dialog bAbI file, as dictionaries."""
     yield from parse_dialogues(path, corpus_lines(path))

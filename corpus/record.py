@@ -45,6 +45,8 @@ class TurnRecord(TypedDict):
     rung: NotRequired[int]
     plan: NotRequired[list[ActRecord]]
     violation: NotRequired[bool]
+    results: NotRequired[list[str]]
+    """In dialog bAbI, the lines that the knowledge base gave just before this turn."""
 
 
 @_strict
@@ -65,7 +67,8 @@ class Dialogue(TypedDict):
     domain: str
     goals: dict[str, GoalRecord]
     turns: list[TurnRecord]
-    outcome: Outcome
+    outcome: Outcome | Literal["unlabelled"]
+    """`unlabelled` is for imported dialogues whose data do not say how they ended."""
     feasible: bool
     rungs: NotRequired[dict[str, int | None]]
     error: NotRequired[ErrorRecord]
@@ -73,6 +76,8 @@ class Dialogue(TypedDict):
     scores: NotRequired[dict[str, int]]
     statements: NotRequired[dict[str, list[str]]]
     views: NotRequired[list[str]]
+    results: NotRequired[list[str]]
+    """Lines from the knowledge base that follow the last turn."""
 
 
 @_strict
