@@ -1,5 +1,6 @@
 """Commands that train models."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -15,7 +16,7 @@ def _pairs(context: click.Context, parameter: click.Parameter, texts: tuple[str,
 
 @click.command()
 @click.argument("model")
-@click.option("--data", required=True, metavar="FILE", help="A corpus, a Deal or No Deal file, or a data set's name.")
+@click.option("--data", required=True, metavar="FILE", help="A corpus, a public data set's name, or one of its files.")
 @click.option("-o", "--output", type=options.FILE, metavar="DIR", required=True, help="The model folder to write.")
 @click.option("--validation", type=options.FILE, metavar="FILE", help="[default: the file beside the data, or a tenth]")
 @options.count("Read only so many dialogues of each file.")
@@ -30,7 +31,11 @@ def _pairs(context: click.Context, parameter: click.Parameter, texts: tuple[str,
 @click.option("--threads", type=click.IntRange(1), default=1, show_default=True, metavar="N")
 @options.as_json
 def train(as_json: bool, **arguments: Any) -> None:
-    """Train MODEL (lookahead, seq2seq or foresight) into a folder that is then a SPEC."""
+    """Train MODEL into a folder that is then a SPEC.
+
+    MODEL is foresight, lookahead or seq2seq, which negotiate, or pointer, rnn or transformer, which predict replies.
+    The data sets are dealornodeal and babi-1 to babi-6.
+    """
     from ..agents import neural
 
     trained = neural.train(**arguments, progress=options.watched()).to_json()
@@ -49,4 +54,29 @@ def train(as_json: bool, **arguments: Any) -> None:
     click.echo(f"Wrote {trained['folder']}", err=True)
 
 
-COMMANDS = (train,)
+@click.group()
+def reproduce() -> None:
+    """Run a paper's experiments. Run the same command again to go on after a break."""
+
+
+def experiment(name: str) -> Callable[[Any], click.Command]:
+    """Makes a function into `reproduce NAME`, with the options that all such commands have."""
+
+    def attach(function: Any) -> click.Command:
+        for option in (
+            options.as_json,
+            options.ray,
+            options.workers,
+            click.option("--force", is_flag=True, help="Run finished jobs again."),
+            click.option("--quick", is_flag=True, help="A tiny run, to check the set-up. Its figures mean nothing."),
+            click.option(
+                "-o", "--output", type=options.FILE, metavar="DIR", default=f"reproduce-{name}", show_default=True
+            ),
+        ):
+            function = option(function)
+        return reproduce.command(name)(function)
+
+    return attach
+
+
+COMMANDS = (train, reproduce)

@@ -10,7 +10,6 @@ from .data import Vectors
 from .sides import Side
 from .vocabulary import PAD
 
-
 EMBEDDING_SPREAD = 0.3
 """The standard deviation of a new embedding. At torch's default of 1, embeddings learn too slowly for short runs."""
 
@@ -51,3 +50,7 @@ class Facts:
         """The side's role, then the facts that hold."""
         facts = zip(self._facts[side.role], side.vector, strict=True)
         return (self._roles[side.role], *[number for number, bit in facts if bit])
+
+    def all_of(self, role: str) -> tuple[int, ...]:
+        """The role, then all its facts, in the order of its goal vector."""
+        return (self._roles[role], *self._facts[role])

@@ -201,7 +201,9 @@ class Lookahead(Talker[LookaheadSettings, Example]):
             terms["split"] = self.reader.surprise(list(chain(*batch)))
         tokens = int(utterances.lengths[coming[:, 0]].sum())
         value = torch.stack([weights.get(name, 1) * term for name, term in terms.items()]).sum() / tokens
-        return Loss(value, tokens, {} if self.training else {name: float(each) / tokens for name, each in terms.items()})
+        return Loss(
+            value, tokens, {} if self.training else {name: float(each) / tokens for name, each in terms.items()}
+        )
 
     def loss(self, batch: Sequence[Example]) -> Loss:
         return self._terms(batch, ("reply", "ahead", "state", "split"))

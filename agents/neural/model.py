@@ -62,6 +62,8 @@ class Model(nn.Module, ABC, Generic[S, E]):
     """Named sets of settings, for `--preset`."""
     batch_size: ClassVar[int] = 1024
     """The most views that `replies` gets at once. It has 30 seconds for them."""
+    stretches: ClassVar[bool] = True
+    """Whether a budget of minutes alone is spent in full. If not, the settings' `steps` still end the run."""
 
     def __init__(self, settings: S, schema: Schema) -> None:
         super().__init__()

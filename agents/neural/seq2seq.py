@@ -13,15 +13,20 @@ from ...corpus import Dialogue
 from .decoding import Chance, State, decode
 from .layers import embedding, lstm, padded
 from .model import Loss, Schema
-from .settings import Play
+from .settings import Optimizer, Play
 from .sides import Side, sides
 from .talker import Talker, TalkerSettings
 from .vocabulary import END, ME, PAD, PARTNER
 
+_HEADS = 2
+
 
 class Seq2SeqSettings(TalkerSettings):
     batch_size: int = Field(default=16, ge=1)
-    learning_rate: float = Field(default=5e-3, gt=0)
+    optimizer: Optimizer = "soap"
+    learning_rate: float = Field(default=0.01, gt=0)
+    partner: bool = True
+    """Also learn to predict the partner's turns."""
 
 
 class Seq2SeqPlay(Play):
@@ -38,7 +43,16 @@ class Example(NamedTuple):
     """Each turn's tokens, then END."""
 
 
+def _attend(queries: Tensor, memory: Tensor, allowed: Tensor | None = None) -> Tensor:
+    """Queries [B, T, E] to a memory [B, S, E] whose entries are both keys and values. `allowed` is [B, T, S]."""
+    queries, memory = (each.unflatten(2, (_HEADS, -1)).transpose(1, 2) for each in (queries, memory))
+    mask = None if allowed is None else allowed[:, None]
+    return F.scaled_dot_product_attention(queries, memory, memory, mask).transpose(1, 2).flatten(2)
+
+
 class Seq2Seq(Talker[Seq2SeqSettings, Example]):
+    """Before each word it attends to the earlier turns, and then, by what it found there, to its private facts."""
+
     settings_type = Seq2SeqSettings
     play_type = Seq2SeqPlay
 
@@ -46,10 +60,15 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         super().__init__(settings, schema)
         width, hidden = settings.embedding, settings.hidden
         self.words = embedding(len(self.vocabulary), width)
-        self.facts = embedding(self.numbering.count, hidden)
-        self.goal = nn.Linear(hidden, width + 2 * hidden)
+        self.facts = embedding(self.numbering.count, width)
+        self.held = embedding(self.numbering.count, width)
+        self.truth = embedding(1, width)
         self.lstm = lstm(width, hidden)
-        self.mix = nn.Linear(2 * hidden, hidden)
+        self.note = nn.Linear(hidden, width)
+        self.ask = nn.Linear(hidden, 2 * width)
+        self.follow = nn.Linear(width, width)
+        self.mix = nn.Linear(hidden + 2 * width, hidden)
+        self.goal = nn.Linear(width, hidden)
         self.out = nn.Linear(hidden, width)
         self.bias = nn.Parameter(torch.zeros(len(self.vocabulary)))
         self.dropout = nn.Dropout(settings.dropout)
@@ -59,39 +78,58 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         return [token for line in side.talk for token in (ME if line.mine else PARTNER, *encode(line.text))]
 
     def examples(self, dialogues: Sequence[Dialogue]) -> list[Example]:
-        return [self.example(side) for side in sides(dialogues)]
+        return [
+            self.example(side)
+            for side in sides(dialogues)
+            if self.settings.partner or any(line.mine for line in side.talk)
+        ]
 
     def example(self, side: Side) -> Example:
         inputs = np.array(self._inputs(side), np.int32)
         targets = np.append(inputs[1:], END)
         targets[(targets == ME) | (targets == PARTNER)] = END
+        if not self.settings.partner:
+            speakers = inputs[(inputs == ME) | (inputs == PARTNER)]
+            targets[speakers[((inputs == ME) | (inputs == PARTNER)).cumsum() - 1] == PARTNER] = PAD
         return Example(side, inputs, targets)
 
     def size(self, example: Example) -> int:
         return len(example.inputs)
 
-    def _goals(self, known: Sequence[Side]) -> tuple[Tensor, Tensor]:
-        """What the goal adds to each input [B, E], and what it gives to each output [B, 2H]."""
-        facts = padded([self.numbering.of(side) for side in known], self.device)[0]
-        encoded = self.goal(F.gelu(F.embedding_bag(facts, self.facts.weight, mode="sum", padding_idx=PAD)))
-        return encoded[:, : self.settings.embedding], encoded[:, self.settings.embedding :]
+    def _goals(self, known: Sequence[Side]) -> tuple[Tensor, Tensor, Tensor]:
+        """The goal as a whole [B, E], an entry for the role and each private fact [B, F, E], and which are real."""
+        numbers = padded([self.numbering.all_of(side.role) for side in known], self.device)[0]  # [B, F]
+        bits = padded([(1, *side.vector) for side in known], self.device)[0][:, :, None]  # [B, F, 1]
+        held = self.held(numbers) * bits
+        return (
+            held.sum(1) / 2,
+            self.facts(numbers) + held + (2 * bits - 1) * self.truth.weight,
+            (numbers != PAD)[:, None],
+        )
 
-    def _logits(self, states: Tensor, goals: Tensor) -> Tensor:
-        """The product of state and goal lets one layer test the fact that the dialogue is about."""
-        scale, shift = goals.chunk(2, 1)  # [N, H] each
-        mixed = F.gelu(self.mix(torch.cat([states, states * scale], 1)) + shift)  # [N, H]
-        return F.linear(self.out(mixed), self.words.weight, self.bias)  # [N, V]
+    def _features(self, states: Tensor, notes: Tensor, heard: Tensor, facts: Tensor, real: Tensor) -> Tensor:
+        """Each state [B, T, H], with what it finds in the `notes` that it has `heard` and in the facts."""
+        of_talk, of_facts = self.ask(states).chunk(2, 2)
+        recalled = _attend(of_talk, notes, heard)
+        return torch.cat([states, recalled, _attend(of_facts + self.follow(recalled), facts, real)], 2)
+
+    def _logits(self, features: Tensor, goals: Tensor) -> Tensor:
+        return F.linear(self.out(F.gelu(self.mix(features) + goals)), self.words.weight, self.bias)  # [N, V]
 
     def surprise(self, batch: Sequence[Example]) -> Tensor:
-        """The negative log-likelihood of each token of both speakers [N]."""
+        """The negative log-likelihood of each token that it learns to predict [N]."""
         known, *tables = zip(*batch, strict=True)
-        inputs, targets = (padded(table, self.device)[0].T for table in tables)  # [T, B] each
-        steering, goal = self._goals(known)
-        states, _ = self.lstm(self.dropout(self.words(inputs)) + steering)  # [T, B, H]
-        real = (inputs != PAD).flatten().nonzero().squeeze(1)  # [N]
-        states = self.dropout(states.flatten(0, 1).index_select(0, real))
-        logits = self._logits(states, goal.index_select(0, real % len(batch)))
-        return F.cross_entropy(logits, targets.flatten()[real], reduction="none")
+        inputs, targets = (padded(table, self.device)[0] for table in tables)  # [B, T] each
+        goal, *facts = self._goals(known)
+        words = self.dropout(self.words(inputs))
+        states = self.dropout(self.lstm((words + goal[:, None]).transpose(0, 1))[0].transpose(0, 1))  # [B, T, H]
+        places = torch.arange(inputs.shape[1], device=self.device)
+        openings = (places * ((inputs == ME) | (inputs == PARTNER))).cummax(1).values  # Where each token's turn began.
+        features = self._features(states, self.note(states) + words, places <= openings[:, :, None], *facts)
+        wanted = (targets != PAD).flatten().nonzero().squeeze(1)  # [N]
+        goals = self.goal(goal).index_select(0, wanted // len(places))
+        logits = self._logits(features.flatten(0, 1).index_select(0, wanted), goals)
+        return F.cross_entropy(logits, targets.flatten()[wanted], reduction="none")
 
     def loss(self, batch: Sequence[Example]) -> Loss:
         talk = self.surprise(batch)
@@ -100,27 +138,34 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         split = self.reader.surprise([example.side for example in batch]) / len(talk)
         return Loss(talk.mean() + split, len(talk), {} if self.training else {"split": float(split)})
 
-    def _read(self, rows: Sequence[Sequence[int]], steering: Tensor) -> State:
-        """The LSTM's state after each row. The longest go first, so each stretch of tokens is read with no padding."""
+    def _read(self, rows: Sequence[Sequence[int]], goal: Tensor) -> State:
+        """The LSTM's two states after each row [B, H], its notes [B, S, E] and which of them are real [B, 1, S].
+
+        The longest rows go first, so each stretch of tokens is read with no padding.
+        """
         order = sorted(range(len(rows)), key=lambda row: -len(rows[row]))
         tokens, lengths = padded([rows[row] for row in order], self.device)
-        steering = steering[order]
+        goal, notes = goal[order], self.words(tokens)
         h, c = torch.zeros(2, 1, len(rows), self.settings.hidden, device=self.device)  # [1, B, H] each
         start = 0
-        for stop in lengths[lengths > 0].unique().tolist():
+        for stop in lengths.unique().tolist():
             going = int((lengths >= stop).sum())
-            inputs = self.words(tokens[:going, start:stop].T) + steering[:going]
-            _, (h[:, :going], c[:, :going]) = self.lstm(inputs, (h[:, :going], c[:, :going]))
+            inputs = notes[:going, start:stop].transpose(0, 1) + goal[:going]
+            states, (h[:, :going], c[:, :going]) = self.lstm(inputs, (h[:, :going], c[:, :going]))
+            notes[:going, start:stop] += self.note(states).transpose(0, 1)
             start = stop
         back = torch.tensor(order).argsort().to(self.device)
-        return h[0, back], c[0, back]
+        return h[0, back], c[0, back], notes[back], (tokens != PAD)[back, None]
 
     def _step(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        h, c, steering, goal = state
-        _, (h, c) = self.lstm((self.words(tokens) + steering)[None], (h[None], c[None]))
-        return self._logits(h[0], goal), (h[0], c[0], steering, goal)
+        """An opening ME has been read with the history, so the first step reads nothing."""
+        h, c, goal, shift, *memories = state
+        if tokens[0] != ME:
+            h, c = (each[0] for each in self.lstm((self.words(tokens) + goal)[None], (h[None], c[None]))[1])
+        return self._logits(self._features(h[:, None], *memories)[:, 0], shift), (h, c, *state[2:])
 
     def talk(self, known: Sequence[Side], chance: Chance, play: Play) -> list[list[int]]:
-        steering, goal = self._goals(known)
-        state = (*self._read([self._inputs(side) for side in known], steering), steering, goal)
+        goal, *facts = self._goals(known)
+        h, c, *notes = self._read([[*self._inputs(side), ME] for side in known], goal)
+        state = (h, c, goal, self.goal(goal), *notes, *facts)
         return decode(self._step, torch.full((len(known),), ME, device=self.device), state, chance)

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ...planner.errors import ForetalkError, did_you_mean
 
+Optimizer = Literal["adamw", "soap", "sgd"]
+
 
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -20,7 +22,7 @@ class Settings(_Frozen):
     epochs: int | None = Field(default=None, ge=1)
     """If set, it takes the place of `steps`."""
     batch_size: int = Field(default=32, ge=1)
-    optimizer: Literal["adamw", "soap", "sgd"] = "adamw"
+    optimizer: Optimizer = "adamw"
     learning_rate: float = Field(default=3e-3, gt=0)
     momentum: float = Field(default=0.9, ge=0, lt=1)
     weight_decay: float = Field(default=0.01, ge=0)

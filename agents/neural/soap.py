@@ -5,8 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-import os
-_WIDEST = int(os.environ.get("WIDEST", 330))
+_WIDEST = 330
 """A longer axis keeps the standard basis, as turning it would cost more than it saves."""
 _TURN_EVERY = 20
 _MEMORY = 0.99

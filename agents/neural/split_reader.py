@@ -45,11 +45,7 @@ class SplitReader(nn.Module):
         """Of how many of each item the side takes [B, items, amounts], and of there being no deal [B]."""
         device = self.out.weight.device
         rows = [
-            [
-                2 * token + line.mine
-                for line in side.talk
-                for token in (*self._vocabulary.encode(line.text), END)
-            ]
+            [2 * token + line.mine for line in side.talk for token in (*self._vocabulary.encode(line.text), END)]
             for side in sides
         ]
         table, lengths = padded(rows, device)

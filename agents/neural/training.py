@@ -19,6 +19,7 @@ from . import folder as files
 from .data import Data, load_data
 from .devices import cpu_threads, pick_device
 from .folder import Card, Origin
+from .model import Model
 from .registry import model_class
 from .schedule import Progress
 from .settings import Settings, checked
@@ -88,10 +89,10 @@ def train(
         if resume and (folder / files.CHECKPOINT).exists():
             trainer, card = _resumed(folder, model, given, data, seed, place)
             if steps or minutes:
-                _set_budget(card.progress, trainer.model.settings, steps, minutes)
+                _set_budget(card.progress, trainer.model, steps, minutes)
         else:
             trainer, card = _started(model, given, data, seed or 0, place)
-            _set_budget(card.progress, given, steps, minutes)
+            _set_budget(card.progress, trainer.model, steps, minutes)
         _run(trainer, card, folder, progress)
         if plot:
             _plot(card, folder / files.PLOT)
@@ -191,10 +192,11 @@ def _resumed(
     return trainer, card
 
 
-def _set_budget(progress: Progress, settings: Settings, steps: int | None, minutes: float | None) -> None:
+def _set_budget(progress: Progress, model: Model[Any, Any], steps: int | None, minutes: float | None) -> None:
+    settings: Settings = model.settings
     if steps is None and settings.epochs:
         steps = settings.epochs * progress.steps_per_epoch
-    elif steps is None and minutes is None:
+    elif steps is None and (minutes is None or not model.stretches):
         steps = settings.steps
     if (steps, minutes) != (progress.steps, progress.minutes):
         progress.steps, progress.minutes, progress.stalled_at = steps, minutes, None

@@ -20,8 +20,8 @@ from .training import train
 
 CORPUS_SEED = 7_000_001
 CORPUS_SIZE = 12_000
-GENERATED = {"steps": 1500, "patience": 0, "check_every": 500}
-DIVISION = {"steps": 5000, "patience": 0, "check_every": 1000, "min_count": 10}
+GENERATED = {"steps": 1400, "patience": 0, "check_every": 700, "hidden": 64, "partner": False}
+DIVISION = {"steps": 4000, "patience": 0, "check_every": 1000, "min_count": 10, "dropout": 0.1, "weight_decay": 0.05}
 
 
 def user_folder(domain: AnyDomain, changes: Mapping[str, Any] | None = None) -> Path:

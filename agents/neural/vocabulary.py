@@ -49,7 +49,10 @@ class Vocabulary:
         return self._encoded[text]
 
     def _encode(self, text: str) -> tuple[int, ...]:
-        return tuple([self._numbers.get(token) or self._folded.get(_fold(token), UNKNOWN) for token in tokenize(text)])
+        return tuple(map(self.number, tokenize(text)))
+
+    def number(self, token: str) -> int:
+        return self._numbers.get(token) or self._folded.get(_fold(token), UNKNOWN)
 
     def decode(self, numbers: Iterable[int]) -> str:
         return "".join([self.tokens[number] for number in numbers]).strip()

@@ -16,7 +16,9 @@ def word2vec(sentences: Sequence[Sequence[int]], words: int, width: int) -> Tens
     """A vector for each token number [words, width], with entries of about 1 in size."""
     tokens = torch.tensor([token for sentence in sentences for token in sentence], dtype=torch.long)
     owners = torch.repeat_interleave(torch.tensor([len(sentence) for sentence in sentences]))
-    near = [torch.stack([tokens[:-gap], tokens[gap:]], 1)[owners[:-gap] == owners[gap:]] for gap in range(1, _WINDOW + 1)]
+    near = [
+        torch.stack([tokens[:-gap], tokens[gap:]], 1)[owners[:-gap] == owners[gap:]] for gap in range(1, _WINDOW + 1)
+    ]
     pairs = torch.cat([*near, *(each.flip(1) for each in near)])  # [P, 2]
     centres, contexts = (torch.randn(words, width).mul_(0.1).requires_grad_() for _ in range(2))
     noise = torch.bincount(tokens, minlength=words) ** 0.75
