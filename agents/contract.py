@@ -6,8 +6,9 @@ from ..corpus.division_domain import AnyDomainLike, load_any_domain
 from ..corpus.transcript import format_dialogue
 from ..planner import Act, ForetalkError
 from ..simulator import Agent, Result, View
-from ..simulator.loop import Player, simulate
+from ..simulator.loop import Player
 from ..simulator.referee import DEFAULT_SEED
+from ..simulator.runs import simulate
 from .baselines import yardsticks
 from .evaluation import make_referee
 from .specs import Spec, load_player

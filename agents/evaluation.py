@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -9,18 +10,21 @@ from typing import Any
 from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
 from ..corpus.division_scenarios import DivisionScenarios
 from ..corpus.generation import count_dialogues
-from ..corpus.output import check_free, meta_path
+from ..corpus.journal import Destination
 from ..corpus.run import check_count
 from ..corpus.scenarios import Scenarios
+from ..corpus.workers import spread
 from ..language.understanding import Understanding, load_understanding
 from ..planner import ForetalkError
 from ..simulator import Comparison, Result
 from ..simulator.division_referee import DivisionReferee
 from ..simulator.domain_referee import DomainReferee
-from ..simulator.loop import KEEP, Player, replays_training, simulate
+from ..simulator.loop import Player, replays_training
 from ..simulator.referee import DEFAULT_SEED, MAX_TURNS, Referee
+from ..simulator.runs import KEEP, simulate
 from .baselines import yardsticks
 from .specs import Spec, load_player
+from .travel import Parcel, is_model, parcel_of
 
 
 def make_referee(
@@ -62,10 +66,18 @@ class _Setting:
         self._max_turns = max_turns
         self._understanding = understanding
 
+    def specs(self, agent: Spec | None, user: Spec | None) -> list[Spec]:
+        return [yardsticks(self.domain)[0] if spec is None else spec for spec in (agent, user)]
+
     def players(self, agent: Spec | None, user: Spec | None) -> tuple[Player, Player]:
-        roles = self.domain.roles
-        agent, user = (yardsticks(self.domain)[0] if spec is None else spec for spec in (agent, user))
+        roles, (agent, user) = self.domain.roles, self.specs(agent, user)
         return load_player(agent, self.domain, roles[self.role]), load_player(user, self.domain, roles[1 - self.role])
+
+    def rebuilt(self, seed: int, sent: list[tuple[str, Spec | Parcel]]) -> tuple[Referee[Any], Player, Player]:
+        """What a worker makes of the players' names and what travelled for each."""
+        players = self.players(*(each.unpack() if isinstance(each, Parcel) else each for _, each in sent))
+        agent, user = (player._replace(name=name) for player, (name, _) in zip(players, sent, strict=True))
+        return self.referee(seed, ()), agent, user
 
     def referee(self, seed: int | None, players: Iterable[Player]) -> Referee[Any]:
         """With no seed given, the default one, or the next on which no player was trained."""
@@ -93,20 +105,49 @@ def selfplay(
     timeout: float | None = None,
     understanding: Understanding | str | None = None,
     output: str | Path | None = None,
+    shard_size: int | None = None,
     force: bool = False,
+    resume: bool = False,
+    workers: int | None = None,
+    ray: str | None = None,
     keep: int = KEEP,
+    table: bool = True,
     progress: bool = False,
 ) -> Result:
     """Play `agent`, in `role` or else the first role, against `user`, with a referee that checks every deal.
 
-    A side that is not named is `planner`, or `random` in `dealornodeal`.
+    A side that is not named is `planner`, or `random` in `dealornodeal`. The result holds the first `keep`
+    transcripts and, with `table`, each dialogue's measures.
     """
     setting = _Setting(domain, role, n, scenarios, max_turns, understanding)
-    if output is not None:
-        check_free([Path(output), meta_path(output)], force)
-    players = setting.players(agent, user)
-    how: dict[str, Any] = {"output": output, "force": force, "timeout": timeout, "keep": keep, "progress": progress}
-    return simulate(setting.referee(seed, players), *players, role=setting.role, n=setting.n, **how)
+    destination = None if output is None else Destination(Path(output), force, resume, shard_size)
+    if destination:
+        destination.check(setting.n)
+    elif resume or shard_size is not None:
+        raise ForetalkError(f"{'--resume' if resume else '--shard-size'} needs an output file: add -o FILE")
+    specs = setting.specs(agent, user)
+    players = setting.players(*specs)
+    parcels = list(map(parcel_of, specs))
+    referee = setting.referee(seed, players)
+    sent: list[tuple[str, Spec | Parcel]] = [
+        (player.name, parcel or (player.agent if is_model(player.agent) else spec))
+        for spec, player, parcel in zip(specs, players, parcels, strict=True)
+    ]
+    return simulate(
+        referee,
+        *players,
+        role=setting.role,
+        n=setting.n,
+        destination=destination,
+        timeout=timeout,
+        keep=keep,
+        table=table,
+        workers=workers,
+        ray=ray,
+        rebuild=partial(setting.rebuilt, referee.seed, sent) if spread(workers, ray) else None,
+        sources=[parcel and parcel.hash for parcel in parcels],
+        progress=progress,
+    )
 
 
 def compare(
@@ -143,20 +184,13 @@ def compare(
         pairs[name] = (agent._replace(name=name), partner)
     pairs |= {name: setting.players(name, user) for name in yardsticks(setting.domain) if name not in pairs}
 
-    files: dict[str, Path] = {}
+    files: dict[str, Destination] = {}
     if output is not None:
-        files = {
-            name: Path(output, f"{i}-{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:].strip('-')}.jsonl")
-            for i, name in enumerate(pairs, 1)
-        }
         Path(output).mkdir(parents=True, exist_ok=True)
-        check_free([path for file in files.values() for path in (file, meta_path(file))], force)
+        for number, name in enumerate(pairs, 1):
+            stem = re.sub(r"[^A-Za-z0-9]+", "-", name)[-60:].strip("-")
+            files[name] = Destination(Path(output, f"{number}-{stem}.jsonl"), force)
+            files[name].check(setting.n)
     referee = setting.referee(seed, (player for pair in pairs.values() for player in pair))
-    how: dict[str, Any] = {
-        "role": setting.role,
-        "n": setting.n,
-        "force": force,
-        "timeout": timeout,
-        "progress": progress,
-    }
-    return Comparison({name: simulate(referee, *pair, output=files.get(name), **how) for name, pair in pairs.items()})
+    play = partial(simulate, referee, role=setting.role, n=setting.n, timeout=timeout, progress=progress)
+    return Comparison({name: play(*pair, destination=files.get(name)) for name, pair in pairs.items()})

@@ -20,6 +20,7 @@ from . import options
 @click.option(
     "--planner", type=click.Choice(["batched", "pyperplan"], case_sensitive=False), default="batched", show_default=True
 )
+@options.long_run
 @options.as_json
 def generate(as_json: bool, **arguments: Any) -> None:
     """Generate a labelled corpus. DOMAIN is a bundled name or a folder."""
@@ -35,13 +36,15 @@ def generate(as_json: bool, **arguments: Any) -> None:
 @click.command()
 @click.argument("file", type=options.FILE)
 @click.option("--domain", metavar="DOMAIN", help="Check against this domain, not the copy in FILE.meta.json.")
+@options.workers
+@options.ray
 @options.as_json
-def verify(file: str, domain: str | None, as_json: bool) -> None:
+def verify(file: str, as_json: bool, **arguments: Any) -> None:
     """Replay a corpus, and check every label with an independent planner."""
     from .. import corpus
     from ..corpus.transcript import printable
 
-    verdict = corpus.verify(file, domain, progress=options.watched())
+    verdict = corpus.verify(file, **arguments, progress=options.watched())
     if as_json:
         options.print_json(verdict, ok=verdict.ok)
     for problem in verdict.problems:

@@ -38,6 +38,12 @@ ray = click.option(
 )
 
 
+def long_run(command: Callable[..., Any]) -> Callable[..., Any]:
+    resume = click.option("--resume", is_flag=True, help="Go on with a run that was stopped.")
+    shards = click.option("--shard-size", type=click.IntRange(1), metavar="N", help="Write N dialogues to a file.")
+    return resume(shards(workers(ray(command))))
+
+
 def seed(default: int) -> Callable[[Any], Any]:
     return click.option("--seed", type=click.IntRange(0), default=default, show_default=True, metavar="S")
 

@@ -58,12 +58,13 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.option("--agent", metavar="SPEC", help=f"The side under test.  {options.DEFAULT_AGENT}")
 @_run_options
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write the transcripts, as a corpus.")
+@options.long_run
 def selfplay(as_json: bool, **arguments: Any) -> None:
     """Play an agent against a user, with a referee that checks every deal."""
     from .. import agents
 
     with redirect_stdout(sys.stderr):  # What an agent prints must not mix with the result.
-        result = agents.selfplay(**arguments, keep=0, progress=options.watched())
+        result = agents.selfplay(**arguments, keep=0, table=False, progress=options.watched())
     if as_json:
         options.print_json(result.to_json())
     else:

@@ -54,7 +54,7 @@ def check(domain: DomainLike, n: int = SAMPLES, *, seed: int = 0, detours: float
     said = Counter[tuple[int, int]]()
     situations = _Situations(loaded)
     feasible = agreed = 0
-    for played in run.batches(n):
+    for played in run.batches(range(n)):
         for kind, message in first_faults(loaded, played, run.encoder, seed):
             faults.setdefault(kind, message)
         feasible += int(played.feasible.sum())
@@ -87,7 +87,7 @@ def quick_check(run: Run) -> None:
     """Before a corpus is written: stop if a small fixed sample gets stuck, and warn of ambiguous wording in it."""
     situations = _Situations(run.domain)
     sample = replace(run, seed=run.seed if run.scenarios else 0, plans=False, planner="batched")
-    for played in sample.finished_batches(1 if run.scenarios else _QUICK_SAMPLES):
+    for played in sample.finished_batches(range(1 if run.scenarios else _QUICK_SAMPLES)):
         situations.add(played)
     for warning in situations.ambiguities(tries=2):
         logging.getLogger(__name__).warning(warning)

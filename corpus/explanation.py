@@ -58,7 +58,7 @@ def explain(domain: DomainLike, number: int = 0, *, seed: int = 0, detours: floa
     check_count("the dialogue's number", number)
     loaded = load_domain(domain)
     run = Run(loaded, seed, detours=detours, plans=True)
-    played = run.play(number, number + 1)
+    (played,) = run.batches(range(number, number + 1))
     acts = played.acts_of(0)
     record = next(run.encoder.records(played)) if acts else None
     dialogues = Dialogues(loaded.graph, played.scenarios)

@@ -17,6 +17,19 @@ def meta_path(corpus: str | Path) -> Path:
     return Path(f"{corpus}.meta.json")
 
 
+def format_meta(meta: Meta) -> bytes:
+    return orjson.dumps(meta, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def check_corpus_name(path: Path) -> None:
+    """JSON Lines must not stand under the name of another format."""
+    if other := {".gz": "jsonl", ".parquet": "parquet", ".csv": "csv"}.get(path.suffix.lower()):
+        raise ForetalkError(
+            f"{path}: this command writes plain JSON Lines; write FILE.jsonl, then run "
+            f"foretalk export FILE.jsonl --to {other} -o {path}"
+        )
+
+
 def check_free(paths: Sequence[Path], force: bool) -> None:
     """Refuse to write where something stands, unless it is a plain file and `force` is set."""
     for path in paths:
@@ -77,4 +90,4 @@ def new_corpora(corpora: dict[Path, Meta], force: bool) -> Generator[list[Corpus
         writers = [CorpusWriter(file, meta) for file, meta in zip(files, corpora.values(), strict=False)]
         yield writers
         for writer, file in zip(writers, files[len(writers) :], strict=True):
-            file.write(orjson.dumps(writer.meta, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+            file.write(format_meta(writer.meta))

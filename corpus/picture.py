@@ -43,7 +43,7 @@ def draw_acts(
     loaded = load_domain(domain)
     operators = loaded.negotiation.task.operators
     follows, last, earliest = Counter[tuple[_Vertex, _Vertex]](), set[_Vertex](), dict[_Vertex, int]()
-    for played in Run(loaded, seed, detours=detours).batches(SAMPLES):
+    for played in Run(loaded, seed, detours=detours).batches(range(SAMPLES)):
         for dialogue in range(len(played.numbers)):
             said = [(turn % 2, operators[number].act.name) for turn, number in enumerate(played.acts_of(dialogue))]
             follows.update(pairwise(said))

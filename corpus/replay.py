@@ -23,6 +23,7 @@ class Replay(ABC):
         self._negotiation = domain.negotiation
         self._task = domain.negotiation.task
         self.judge = Judge(domain.negotiation)
+        self.name = self.judge.name
 
     def check(self, dialogue: Dialogue) -> None:
         task, judge = self._task, self.judge

@@ -1,8 +1,9 @@
 """A run of planner against planner: its options, checked, and its batches."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 from ..domains import Domain
 from ..planner.batches import WIDEST, Batches
@@ -38,6 +39,10 @@ class Run:
         if self.planner not in PLANNERS:
             raise ForetalkError(f"unknown planner '{self.planner}'{did_you_mean(self.planner, PLANNERS)}")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Caches stay behind."""
+        return Run, tuple(getattr(self, each.name) for each in fields(self))
+
     @cached_property
     def encoder(self) -> Encoder:
         return Encoder(self.domain, self.seed)
@@ -50,26 +55,33 @@ class Run:
 
         return PyperplanSearch(self.domain.negotiation)
 
-    def play(self, start: int, stop: int) -> Played:
+    def _play(self, numbers: range) -> Played:
         """Raises `TooWide` if these are too many for one batch."""
-        numbers = range(start, stop)
         facts = self.scenarios.take(numbers) if self.scenarios else self.domain.draw(self.seed, numbers)
         options = {"detours": self.detours, "plans": self.plans, "search": self._search}
         return play(self.domain.graph, facts, self.seed, numbers, **options)
 
-    def batches(self, n: int, widest: int = WIDEST) -> Iterator[Played]:
-        """The first `n` dialogues, stuck or not."""
-        widest = min(widest, max(64, 3_000_000 // (self.domain.negotiation.private_count + 1)))
-        if self.plans:
-            widest = min(widest, 4096)
+    @property
+    def widest(self) -> int:
+        """The most dialogues that one batch may hold."""
+        if self.planner != "batched":
+            return 64
+        return min(4096 if self.plans else WIDEST, max(64, 3_000_000 // (self.domain.negotiation.private_count + 1)))
+
+    @cached_property
+    def _batches(self) -> Batches:
+        return Batches(self.widest)
+
+    def batches(self, numbers: range) -> Iterator[Played]:
+        """These dialogues, stuck or not."""
         try:
-            yield from Batches(widest if self.planner == "batched" else 64).run(n, self.play)
+            yield from self._batches.run(len(numbers), lambda start, stop: self._play(numbers[start:stop]))
         except LimitError as error:
             raise LimitError(f"domain '{self.domain.name}': {error}") from None
 
-    def finished_batches(self, n: int) -> Iterator[Played]:
-        """The first `n` dialogues. Stops with its transcript at one that is stuck."""
-        for played in self.batches(n):
+    def finished_batches(self, numbers: range) -> Iterator[Played]:
+        """These dialogues. Stops with its transcript at one that is stuck."""
+        for played in self.batches(numbers):
             for fault in first_faults(self.domain, played, self.encoder, self.seed):
                 raise StuckError(fault.message)
             yield played

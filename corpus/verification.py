@@ -1,16 +1,28 @@
 """Checking every label of a corpus."""
 
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..domains import DomainLike, load_domain
-from ..planner import ForetalkError
+from ..planner.errors import ForetalkError, Place
+from .division import NAME as DIVISION
+from .division_domain import AnyDomain, Division
+from .division_replay import DivisionReplay
 from .output import meta_path
 from .progress import progress_bar
-from .reading import numbered_dialogues, read_meta, stored_domain
-from .replay import PlannerReplay, RefereeReplay, Wrong
+from .reading import corpus_lines, parse_json, read_meta, stored_domain
+from .record import Dialogue, Meta
+from .replay import PlannerReplay, RefereeReplay, Replay, Wrong
+from .workers import work
 
 MAX_PROBLEMS = 20
+
+_UNIT_BYTES = 200_000
+
+Lines = list[tuple[int, bytes]]
 
 
 @dataclass
@@ -27,37 +39,87 @@ class Verdict:
     def ok(self) -> bool:
         return not self.wrong
 
+    def add(self, other: "Verdict") -> None:
+        self.judge = other.judge
+        self.dialogues += other.dialogues
+        self.turns += other.turns
+        self.wrong += other.wrong
+        self.problems += other.problems[: MAX_PROBLEMS - len(self.problems)]
 
-def verify(path: str | Path, domain: DomainLike | None = None, *, progress: bool = False) -> Verdict:
-    """Check every label of a corpus, against `domain` or else the copy of the domain in its description."""
-    meta = read_meta(path)
-    if meta and not meta["domain"]["files"]:
-        raise ForetalkError(f"{path}: only dialogues of a PDDL domain can be verified, not {meta['domain']['name']}'s")
-    if domain is not None:
-        loaded = load_domain(domain)
-    elif meta:
-        loaded = stored_domain(path, meta)
-    else:
-        missing = (
-            f"{meta_path(path)} is missing; name the domain with --domain" if Path(path).exists() else "no such file"
-        )
-        raise ForetalkError(f"{path}: {missing}")
-    if meta and meta["command"] == "selfplay":
-        replay = RefereeReplay(loaded, meta["options"].get("max_turns"))
-    else:
-        replay = PlannerReplay(loaded)
-    verdict = Verdict(replay.judge.name)
-    with progress_bar(progress, meta and meta["dialogues"]) as advance:
-        for place, dialogue in numbered_dialogues(path):
-            verdict.dialogues += 1
+
+@dataclass
+class _Verify:
+    """The job of a worker."""
+
+    name: str
+    domain: AnyDomain
+    meta: Meta | None
+
+    @cached_property
+    def _replay(self) -> Replay | DivisionReplay:
+        max_turns = self.meta and self.meta["options"].get("max_turns")
+        if isinstance(self.domain, Division):
+            return DivisionReplay(max_turns)
+        if self.meta and self.meta["command"] == "selfplay":
+            return RefereeReplay(self.domain, max_turns)
+        return PlannerReplay(self.domain)
+
+    def __call__(self, lines: Lines) -> Verdict:
+        verdict = Verdict(self._replay.name, len(lines))
+        for number, line in lines:
+            place = Place(self.name, number)
+            dialogue = parse_json(Dialogue, line, place)
             verdict.turns += len(dialogue["turns"])
             try:
-                replay.check(dialogue)
+                self._replay.check(dialogue)
             except Wrong as problem:
                 verdict.wrong += 1
-                if len(verdict.problems) < MAX_PROBLEMS:
-                    verdict.problems.append(f"{place}: {dialogue['id']}: {problem}")
-            advance(1)
+                verdict.problems.append(f"{place}: {dialogue['id']}: {problem}")
+        return verdict
+
+
+def _units(path: str | Path) -> Iterator[Lines]:
+    lines, size = [], 0
+    for line in corpus_lines(path):
+        lines.append(line)
+        size += len(line[1])
+        if size >= _UNIT_BYTES:
+            yield lines
+            lines, size = [], 0
+    if lines:
+        yield lines
+
+
+def _domain_of(path: str | Path, meta: Meta | None) -> AnyDomain:
+    if meta is None:
+        missing = f"{meta_path(path)} is missing; name the domain with --domain"
+        raise ForetalkError(f"{path}: {missing if Path(path).exists() else 'no such file'}")
+    if meta["domain"]["files"]:
+        return stored_domain(path, meta)
+    if (meta["domain"]["name"], meta["command"]) != (DIVISION, "selfplay"):
+        raise ForetalkError(f"{path}: holds imported dialogues, whose labels are not Foretalk's to verify")
+    return Division()
+
+
+def verify(
+    path: str | Path,
+    domain: DomainLike | None = None,
+    *,
+    workers: int | None = None,
+    ray: str | None = None,
+    progress: bool = False,
+) -> Verdict:
+    """Check every label of a corpus, against `domain` or else the copy of the domain in its description."""
+    meta = read_meta(path)
+    job = _Verify(str(path), _domain_of(path, meta) if domain is None else load_domain(domain), meta)
+    verdict = Verdict("none")
+    with (
+        progress_bar(progress, meta and meta["dialogues"]) as advance,
+        closing(work(job, _units(path), workers, ray)) as verdicts,
+    ):
+        for each in verdicts:
+            verdict.add(each)
+            advance(each.dialogues)
     if not verdict.dialogues and not (meta and meta["dialogues"] == 0):
         raise ForetalkError(f"{path}: holds no dialogues")
     return verdict

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..planner.definition import Definition, read_definition
 from ..planner.errors import ForetalkError, Place, did_you_mean
@@ -39,7 +39,7 @@ class Script(NamedTuple):
 class Domain:
     name: str
     about: str
-    files: dict[str, str]
+    sources: dict[str, Source]
     definition: Definition
     negotiation: Negotiation
     pools: list[Pool]
@@ -49,6 +49,14 @@ class Domain:
 
     def __repr__(self) -> str:
         return f"<Domain {self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the three files' texts, and builds the rest."""
+        return build_domain, (self.sources,)
+
+    @property
+    def files(self) -> dict[str, str]:
+        return {name: self.sources[name].text for name in FILES}
 
     @property
     def roles(self) -> tuple[str, str]:
@@ -102,9 +110,9 @@ def build_domain(sources: Mapping[str, Source]) -> Domain:
         for predicate, pool in role.private.items()
     ]
     opener, answerer = (_script(name, role, definition, document) for name, role in spec.roles.items())
-    files = {name: sources[name].text for name in FILES}
     words = _words(spec, definition, document)
-    return Domain(definition.name, spec.about, files, definition, negotiation, pools, (opener, answerer), words)
+    scripts = (opener, answerer)
+    return Domain(definition.name, spec.about, dict(sources), definition, negotiation, pools, scripts, words)
 
 
 def _side(name: str, role: RoleSpec, definition: Definition, document: Document) -> Side:

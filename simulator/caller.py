@@ -61,8 +61,15 @@ def _serve(jobs: "queue.SimpleQueue[_Job | None]") -> None:
     try:
         while job := jobs.get():
             job.run()
+            del job  # So that an agent is never freed here: torch aborts if that happens while Python exits.
     except _Abandoned:
         pass
+
+
+def _dismiss(thread: threading.Thread, jobs: "queue.SimpleQueue[_Job | None]") -> None:
+    jobs.put(None)
+    if thread is not threading.current_thread():
+        thread.join(0.1)
 
 
 class Caller:
@@ -116,7 +123,7 @@ class Caller:
             jobs = queue.SimpleQueue[_Job | None]()
             self._worker = (threading.Thread(target=_serve, args=(jobs,), name="agent", daemon=True), jobs)
             self._worker[0].start()
-            weakref.finalize(self, jobs.put, None)
+            self._dismissal = weakref.finalize(self, _dismiss, *self._worker)
         thread, jobs = self._worker
         jobs.put(job)
         try:
@@ -130,6 +137,7 @@ class Caller:
             if not job.done.is_set():
                 job.abandoned = True
                 self._worker = None
+                self._dismissal.detach()
                 jobs.put(None)
                 # A thread cannot be killed, but this ends a Python loop, which would slow every later reply.
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(

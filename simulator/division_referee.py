@@ -1,7 +1,7 @@
 """The referee of object division: talk is free, and a deal counts only if both sides' statements of it fit."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
 from typing import Any
@@ -88,11 +88,19 @@ class DivisionReferee(Referee[DivisionEpisode]):
         scenarios = self._scenarios and self._scenarios.describe()
         return describe_corpus(self.domain, "selfplay", {**options, "scenarios": scenarios})
 
-    def episodes(self, n: int, widest: int) -> Iterator[list[DivisionEpisode]]:
-        for start in range(0, n, widest):
-            numbers = range(start, min(n, start + widest))
-            scenarios = self._scenarios.take(numbers) if self._scenarios else draw_scenarios(self.seed, numbers)
-            yield list(map(self._episode, numbers, scenarios))
+    def episodes(self, numbers: range) -> list[DivisionEpisode]:
+        scenarios = self._scenarios.take(numbers) if self._scenarios else draw_scenarios(self.seed, numbers)
+        return list(map(self._episode, numbers, scenarios))
+
+    def _repeat(self, episode: DivisionEpisode, record: Dialogue) -> None:
+        for turn in record["turns"]:
+            if turn["act"]:
+                self.hear([episode], [turn["text"]])
+            else:
+                self.note(episode, Said(episode.speaker, turn["text"], understood=False))
+        left = [list(record.get("statements", {}).get(role, ())) for role in self.roles]
+        while episode.outcome is None and left[episode.speaker]:
+            self._hear_statement(episode, left[episode.speaker].pop(0))
 
     def _episode(self, number: int, scenario: Scenario) -> DivisionEpisode:
         counts, (first, second) = scenario

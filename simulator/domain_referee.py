@@ -1,14 +1,14 @@
 """The referee of a PDDL domain: it reads each turn as an act, and checks that act against the speaker's goal."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from ..corpus.record import Dialogue, Meta, Outcome, describe_corpus
+from ..corpus.record import Dialogue, Meta, Outcome, describe_corpus, recorded_act
 from ..corpus.run import Run
 from ..corpus.scenarios import Scenarios
 from ..domains import Domain
@@ -77,12 +77,14 @@ class DomainReferee(Referee[DomainEpisode]):
         more = {"scenarios": scenarios, "understanding": self._understanding.name}
         return describe_corpus(self.domain, "selfplay", {**options, **more})
 
-    def episodes(self, n: int, widest: int) -> Iterator[list[DomainEpisode]]:
-        return map(self._episodes, self._run.batches(n, widest))
+    def episodes(self, numbers: range) -> list[DomainEpisode]:
+        return [episode for played in self._run.batches(numbers) for episode in self._episodes(played)]
 
-    def episode(self, number: int) -> DomainEpisode:
-        """One of the run's dialogues, not yet begun."""
-        return self._episodes(self._run.play(number, number + 1))[0]
+    def _repeat(self, episode: DomainEpisode, record: Dialogue) -> None:
+        self.domain.graph.trim()
+        for turn in record["turns"]:
+            spans = tuple(Span(span["param"], span["value"], span["start"], span["end"]) for span in turn["spans"])
+            self._judge(episode, turn["text"], turn["act"] and recorded_act(turn["act"]), spans)
 
     def _episodes(self, played: Played) -> list[DomainEpisode]:
         """Two planners have played each scenario already: that gives its feasibility, and a length to compare with."""

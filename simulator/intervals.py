@@ -33,16 +33,16 @@ def share(hits: int, count: int) -> Estimate:
     return Estimate(hits / count, centre - half if hits else 0.0, centre + half if hits < count else 1.0)
 
 
-def mean(values: ArrayLike) -> Estimate:
-    """Student's t interval, over the values that are not NaN."""
-    known = np.asarray(values, np.float64)
-    known = known[~np.isnan(known)]
-    if len(known) < 2:
-        return Estimate(float(known[0]) if len(known) else math.nan, math.nan, math.nan)
-    df = len(known) - 1
+def mean(values: ArrayLike, counts: ArrayLike = 1) -> Estimate:
+    """Student's t interval, over the values that are not NaN. `counts` says how often each occurred."""
+    given = np.asarray(values, np.float64)
+    known, weights = given[~np.isnan(given)], np.broadcast_to(counts, given.shape)[~np.isnan(given)]
+    if (size := int(weights.sum())) < 2:
+        return Estimate(float(known[0]) if size else math.nan, math.nan, math.nan)
+    df, centre = size - 1, float((known * weights).sum() / size)
     series = _Z + (_Z**3 + _Z) / (4 * df) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * df**2) + 2.555 / df**3
-    half = (_T[df - 1] if df <= len(_T) else series) * float(known.std(ddof=1)) / math.sqrt(len(known))
-    return Estimate(centre := float(known.mean()), centre - half, centre + half)
+    half = (_T[df - 1] if df <= len(_T) else series) * math.sqrt(((known - centre) ** 2 * weights).sum() / df / size)
+    return Estimate(centre, centre - half, centre + half)
 
 
 def paired_share(first: ArrayLike, second: ArrayLike) -> Estimate:

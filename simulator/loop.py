@@ -1,17 +1,14 @@
 """The self-play loop: many dialogues in step."""
 
 import logging
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from pathlib import Path
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
-from ..corpus.output import new_corpora
-from ..corpus.progress import progress_bar
 from ..corpus.record import Dialogue
 from ..corpus.transcript import printable
 from ..planner import Act
@@ -21,10 +18,7 @@ from ..planner.play import tie_streams
 from .caller import Caller, Failure
 from .protocol import Agent, View
 from .referee import Episode, Referee
-from .results import Result, SideInfo, Tally
-
-IN_STEP = 4096
-KEEP = 1000
+from .results import SideInfo, Tally, measure
 
 _log = logging.getLogger(__name__)
 
@@ -53,13 +47,7 @@ class _Seat:
         )
         self.side = SideInfo(player.name, referee.roles[role], info=info if isinstance(info, dict) else {})
         self.side.read_options = bool(getattr(player.agent, "knows_options", False))
-        if replays_training(player.agent, referee.domain.name, referee.seed):
-            self.side.replays_training = True
-            _log.warning(
-                "%s was trained on the scenarios of seed %d, so this run flatters it; choose another --seed",
-                player.name,
-                referee.seed,
-            )
+        self.side.replays_training = replays_training(player.agent, referee.domain.name, referee.seed)
 
     def speak(self, episodes: list[Episode], ids: list[str], luck: Luck) -> None:
         referee, side, numbers = self._referee, self.side, luck.tolist()
@@ -90,55 +78,59 @@ def replays_training(agent: Agent, domain: str, seed: int) -> bool:
     return getattr(agent, "trained_on", None) == (domain, seed)
 
 
-def simulate(
-    referee: Referee[Any],
-    agent: Player,
-    user: Player,
-    *,
-    role: int = 0,
-    n: int,
-    output: str | Path | None = None,
-    force: bool = False,
-    timeout: float | None = None,
-    keep: int = KEEP,
-    progress: bool = False,
-) -> Result:
-    """Play `n` dialogues with `agent` in the role of this number, and keep the first `keep` transcripts."""
-    mine, theirs = _Seat(referee, role, agent, timeout), _Seat(referee, 1 - role, user, timeout)
-    seats = (theirs, mine) if role else (mine, theirs)
-    meta = referee.describe({"n": n, "seed": referee.seed, "max_turns": referee.max_turns})
-    options = dict(meta["options"])
-    tally = Tally(referee)
-    kept: list[Dialogue] = []
-    writing = nullcontext([]) if output is None else new_corpora({Path(output): meta}, force)
-    with writing as writers, progress_bar(progress, n) as advance:
-        for episodes in referee.episodes(n, IN_STEP):
-            _play(referee.seed, f"ids {agent.name} {user.name}", seats, episodes, advance)
-            tally.add(episodes)
-            kept += map(referee.record, episodes[: max(0, keep - len(kept))])
-            for writer in writers:
-                lines = (orjson.dumps(referee.record(each), option=orjson.OPT_APPEND_NEWLINE) for each in episodes)
-                writer.write(b"".join(lines), len(episodes))
-        meta["options"].update(agent=vars(mine.side), user=vars(theirs.side))
-    return tally.result(options, mine.side, theirs.side, kept)
+class Batch(NamedTuple):
+    """Finished dialogues."""
+
+    numbers: range
+    tally: Tally
+    kept: list[Dialogue]
+    lines: bytes = b""
+    sides: Mapping[str, Mapping[str, Any]] = {}
+    """What is known by now of `agent` and `user`."""
 
 
-def _play(
-    seed: int, purpose: str, seats: tuple[_Seat, _Seat], episodes: list[Episode], advance: Callable[[int], object]
-) -> None:
+def batch_of(referee: Referee[Any], episodes: list[Episode], keep: int) -> Batch:
+    """With the transcripts of those that are among the run's first `keep`."""
     numbers = range(episodes[0].number, episodes[-1].number + 1)
-    ties = tie_streams(seed, numbers)  # The generator's own, so that two planners repeat its dialogues.
-    ids = [f"{token:016x}" for token in streams(seed, purpose, numbers).tolist()]
-    live, turn = episodes, 0
-    while True:
-        before, live = len(live), [episode for episode in live if episode.outcome is None]
-        advance(before - len(live))
-        if not live:
-            return
-        luck = luck_at(ties, turn)
-        for seat, speaking in zip(
-            seats, [[each for each in live if each.speaker == role] for role in (0, 1)], strict=True
-        ):
-            if positions := [episode.number - numbers.start for episode in speaking]:
-                seat.speak(speaking, [ids[position] for position in positions], luck[np.array(positions)])
-        turn += 1
+    return Batch(numbers, measure(referee, episodes), [referee.record(each) for each in episodes if each.number < keep])
+
+
+class Match:
+    """Two players and their referee. `role` is the agent's, and `written` asks for every transcript as a line."""
+
+    def __init__(
+        self,
+        referee: Referee[Any],
+        agent: Player,
+        user: Player,
+        role: int,
+        timeout: float | None,
+        written: bool,
+        keep: int,
+    ) -> None:
+        mine, theirs = _Seat(referee, role, agent, timeout), _Seat(referee, 1 - role, user, timeout)
+        self.sides = {"agent": mine.side, "user": theirs.side}
+        self._seats = (theirs, mine) if role else (mine, theirs)
+        self._referee, self._written, self._keep = referee, written, keep
+        self._purpose = f"ids {agent.name} {user.name}"
+
+    def __call__(self, numbers: range) -> Iterator[int | Batch]:
+        """Play these dialogues in step. Gives the number that have ended after each turn, and then the batch."""
+        referee = self._referee
+        live = episodes = referee.episodes(numbers)
+        ties = tie_streams(referee.seed, numbers)  # The generator's own, so that two planners repeat its dialogues.
+        ids = [f"{token:016x}" for token in streams(referee.seed, self._purpose, numbers).tolist()]
+        for turn in count():
+            before, live = len(live), [episode for episode in live if episode.outcome is None]
+            yield before - len(live)
+            if not live:
+                break
+            luck = luck_at(ties, turn)
+            by_role = [[each for each in live if each.speaker == role] for role in (0, 1)]
+            for seat, speaking in zip(self._seats, by_role, strict=True):
+                if positions := [episode.number - numbers.start for episode in speaking]:
+                    seat.speak(speaking, [ids[position] for position in positions], luck[np.array(positions)])
+        records = map(referee.record, episodes if self._written else ())
+        lines = b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+        sides = {name: vars(side) for name, side in self.sides.items()}
+        yield batch_of(referee, episodes, self._keep)._replace(lines=lines, sides=sides)

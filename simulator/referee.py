@@ -1,7 +1,7 @@
 """What every kind of task shares: a dialogue in progress, and the rules on unclear turns and the turn limit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..corpus.record import MAX_UNCLEAR, Dialogue, ErrorRecord, Meta, Outcome, TurnRecord, dialogue_id, turn_record
@@ -68,8 +68,21 @@ class Referee(ABC, Generic[E]):
         self.max_turns = max_turns
 
     @abstractmethod
-    def episodes(self, n: int, widest: int) -> Iterator[list[E]]:
-        """The run's first `n` dialogues, not yet begun, in batches of at most `widest`."""
+    def episodes(self, numbers: range) -> list[E]:
+        """These dialogues of the run, not yet begun."""
+
+    def episode(self, number: int) -> E:
+        return self.episodes(range(number, number + 1))[0]
+
+    @abstractmethod
+    def _repeat(self, episode: E, record: Dialogue) -> None:
+        """Judge a transcript's turns again, each as it was read."""
+
+    def restore(self, episode: E, record: Dialogue) -> None:
+        """Bring a dialogue that has not begun to where its transcript ends, with no agent and no understanding."""
+        self._repeat(episode, record)
+        if "error" in record:
+            self.fail(episode, record["error"]["cause"])
 
     @abstractmethod
     def options(self, episode: E) -> Callable[[], tuple[Act, ...]]:

@@ -1,6 +1,11 @@
 """A small domain that tests change as they need."""
 
 import json
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
 
 from foretalk.domains.domain import build_domain
 from foretalk.planner.source import Source
@@ -90,3 +95,44 @@ def write_lines(path, values):
 
 def acts(dialogue):
     return [turn["act"] and " ".join([turn["act"]["name"], *turn["act"]["args"]]) for turn in dialogue["turns"]]
+
+
+def contents(folder):
+    """All that stands in a folder. A folder within it has no content."""
+    return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def start(*arguments, **options):
+    """The command, as a process that leads its own group."""
+    command = [sys.executable, "-m", "foretalk.cli", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs ignore it.
+    return subprocess.Popen(command, text=True, start_new_session=True, preexec_fn=interruptible, **pipes, **options)
+
+
+AGENT = """
+import os
+class Agent:
+    def reply(self, view):
+        from travelling_kit.choice import pick
+        print("noise")
+        if view.luck % 40 == 0 and os.path.exists("bomb"):
+            os.remove("bomb")
+            os.kill(os.getpid(), 9)
+        return pick(view)
+"""
+
+
+def write_agent(folder):
+    (folder / "travelling_kit").mkdir(parents=True)
+    (folder / "travelling_kit" / "choice.py").write_text("def pick(view): return view.rng.choice(view.options)")
+    (folder / "unrelated.py").write_text("SECRET = 1")
+    (folder / "mine.py").write_text(AGENT)
+    return f"{folder / 'mine.py'}:Agent"

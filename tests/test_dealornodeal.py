@@ -219,7 +219,7 @@ def test_a_view_does_not_lead_to_the_partners_values(play):
 
 def test_a_dialogue_depends_only_on_the_seed_and_its_number(monkeypatch):
     whole = agents.selfplay("dealornodeal", n=20, seed=3).dialogues
-    monkeypatch.setattr("foretalk.simulator.loop.IN_STEP", 3)
+    monkeypatch.setattr("foretalk.simulator.runs.IN_STEP", 3)
     assert agents.selfplay("dealornodeal", n=10, seed=3).dialogues == whole[:10]
     other = agents.selfplay("dealornodeal", n=20, seed=4).dialogues
     assert [each["goals"] for each in other] != [each["goals"] for each in whole]

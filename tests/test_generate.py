@@ -214,8 +214,13 @@ def test_a_write_that_fails_half_way_leaves_the_old_corpus(foretalk, tmp_path):
         *("-m", "foretalk.cli", "generate", "restaurant", "-n", 5000, "-o", "c.jsonl", "--force"),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
     )
-    assert (done.returncode, done.stderr) == (1, "Error: c.jsonl: cannot be written: File too large\n")
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: c.jsonl: cannot be written: File too large; 64 of 5,000 dialogues are kept")
+    assert "--resume" in done.stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == before
+    foretalk("generate", "restaurant", "-n", 5000, "-o", "c.jsonl", "--resume")
+    foretalk("generate", "restaurant", "-n", 5000, "-o", "whole.jsonl")
+    assert Path("c.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
 
 
 def test_a_file_that_appears_during_a_run_is_not_replaced(tmp_path):

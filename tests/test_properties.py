@@ -87,7 +87,7 @@ def test_the_judge_accepts_every_finished_dialogue():
     for seed in range(300, 340):
         domain = domain_of(RandomDomain(seed, strips=seed % 2 == 0).files())
         run, replay = Run(domain, seed, detours=0.25, plans=True), PlannerReplay(domain)
-        played = run.play(0, 30)
+        (played,) = run.batches(range(30))
         for dialogue in run.encoder.records(played, np.flatnonzero(~played.dead_ends & ~played.endless).tolist()):
             replay.check(dialogue)
             checked += 1
@@ -95,7 +95,7 @@ def test_the_judge_accepts_every_finished_dialogue():
 
 
 def results(domain, seed, start, stop):
-    played = Run(domain, seed, detours=0.2, plans=True).play(start, stop)
+    (played,) = Run(domain, seed, detours=0.2, plans=True).batches(range(start, stop))
     plans = [[played.plan_list[i] for i in column if i >= 0] for column in played.plans.T]
     return list(zip(all_acts(played), plans, played.feasible.tolist(), strict=True))
 
