@@ -4,20 +4,18 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
 import aiohttp
-import orjson
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, wait_random_exponential
 
+from ..language.remote import Unanswered, new_session, run_async
 from ..planner import ForetalkError
-from .llm_endpoint import Endpoint
+from .llm_endpoint import ROUTE, Endpoint
 
-MAX_RESPONSE = 1_000_000
 MAX_WAIT = 30.0
 BACK_OFF = 1.0
 PATIENCE = 8
@@ -97,24 +95,14 @@ class Client:
         return 2 * math.ceil(requests / settings.concurrency) * one
 
     def complete(self, requests: Sequence[Request]) -> list[str | LLMError]:
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
-            pass
-        else:  # As in a notebook. One thread cannot run two loops.
-            with ThreadPoolExecutor(1) as thread:
-                return thread.submit(self.complete, requests).result()
-        return asyncio.run(self._complete(requests))
+        return run_async(lambda: self._complete(requests))
 
     async def _complete(self, requests: Sequence[Request]) -> list[str | LLMError]:
         if time.monotonic() - self._last_failure[1] > PAUSE:
             self._failures = 0
         turns: list[asyncio.Task[str | LLMError]] = []
         flying: set[asyncio.Task[str | LLMError]] = set()
-        async with aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
-            timeout=aiohttp.ClientTimeout(total=self._settings.request_timeout),
-        ) as session:
+        async with new_session(self._settings.request_timeout) as session:
             for request in requests:
                 # Failures come back sooner than replies, so the server is given up only when none is in flight.
                 while flying and (len(flying) >= self._settings.concurrency or self._failures >= PATIENCE):
@@ -168,48 +156,18 @@ class Client:
         return {name: value for name, value in body.items() if value is not None}
 
     async def _post(self, session: aiohttp.ClientSession, body: dict[str, Any]) -> Any:
-        endpoint, content = self._endpoint, bytearray()
         try:
-            async with session.post(
-                endpoint.url, json=body, headers=endpoint.headers, proxy=endpoint.proxy, allow_redirects=False
-            ) as response:
-                async for chunk in response.content.iter_chunked(1 << 16):
-                    content += chunk
-                    if len(content) > MAX_RESPONSE:
-                        raise _Fault(f"the response is past the limit of {MAX_RESPONSE:,} bytes", retry=False)
-        except asyncio.TimeoutError:
-            raise _Fault(f"no response within {self._settings.request_timeout:g} seconds") from None
-        except aiohttp.ClientConnectorError as error:
-            raise _Fault(f"cannot connect: {error.os_error}") from None
-        except (aiohttp.ClientError, OSError, ValueError) as error:  # Their messages may quote the URL.
-            raise _Fault(f"the request failed: {type(error).__name__}") from None
-
-        try:
-            answer = orjson.loads(content)
-        except orjson.JSONDecodeError:
-            answer = None
-        if response.status != 200:
-            raise self._refusal(response, answer)
+            response, answer = await self._endpoint.request(session, ROUTE, body)
+        except Unanswered as error:
+            raise _Fault(str(error), retry=error.retry) from None
+        if (status := response.status) != 200:
+            raise _Fault(
+                self._endpoint.refusal(status, answer, _HINTS),
+                retry=status in (408, 429) or status >= 500,
+                wait=_retry_after(response.headers.get("Retry-After", "")),
+                of_turn=status in (400, 413, 422),
+            )
         return answer
-
-    def _refusal(self, response: aiohttp.ClientResponse, answer: Any) -> _Fault:
-        status = response.status
-        hint = "redirects are not followed; give the final URL" if 300 <= status < 400 else _HINTS.get(status)
-        said = "" if status == 401 else self._complaint(answer)  # A 401 often shows both ends of the key.
-        return _Fault(
-            f"HTTP {status}{said}" + (f" ({hint})" if hint else ""),
-            retry=status in (408, 429) or status >= 500,
-            wait=_retry_after(response.headers.get("Retry-After", "")),
-            of_turn=status in (400, 413, 422),
-        )
-
-    def _complaint(self, answer: Any) -> str:
-        """The server's own account of an error, wherever it keeps it, as the end of a sentence."""
-        while isinstance(answer, dict):
-            answer = answer.get("error") or answer.get("message") or answer.get("detail")
-        if not isinstance(answer, str):
-            return ""
-        return ": " + " ".join(self._endpoint.hide(answer[:2000], short=True).split())[:200]
 
     def _text(self, answer: Any, tidy: Callable[[str], str]) -> str:
         try:
@@ -220,7 +178,7 @@ class Client:
         except (LookupError, TypeError, AttributeError):
             choice, content = {}, None
         if not isinstance(content, str):
-            raise _Fault(f"the response is not a chat completion{self._complaint(answer)}")
+            raise _Fault(f"the response is not a chat completion{self._endpoint.complaint(answer)}")
         if text := self._endpoint.hide(tidy(content)):
             return text
         hint = " (it ran out of tokens; raise max_tokens)" if choice.get("finish_reason") == "length" else ""

@@ -39,6 +39,13 @@ def load_player(spec: Spec, domain: AnyDomain, role: str) -> Player:
 
         agent = LLMAgent.from_spec(name, domain)
         return Player(agent.name, agent)
+    if name.lower() == "rasa" or name.lower().startswith(("rasa:", "http:", "https:")):
+        from .rasa import RasaAgent
+
+        if not name.lower().startswith("rasa"):  # It is not quoted, since it may hold a password.
+            raise ForetalkError("a URL alone names no agent; write rasa:URL or llm:MODEL@URL")
+        bot = RasaAgent(domain, role, name[len("rasa:") :])
+        return Player(bot.name, bot)
     if name.partition(",")[0].lower() == "seq2seq" or _names_folder(name):
         from .neural import load_agent
 
@@ -61,7 +68,7 @@ def _find(spec: str) -> Any:
     if not source and spec not in installed.names:
         raise ForetalkError(
             f"unknown agent '{spec}'{did_you_mean(spec, [*_BUILT_IN, 'seq2seq', *installed.names])} "
-            "(or a model folder, file.py:Name, package.module:Name, llm:MODEL@URL)"
+            "(or a model folder, file.py:Name, package.module:Name, llm:MODEL@URL, rasa:URL)"
         )
     try:
         if not source:

@@ -14,7 +14,7 @@ from ..planner.errors import ForetalkError, Place
 from ..planner.source import Source
 from .babi import is_babi, parse_babi
 from .dealornodeal import is_view, merge_views
-from .lines import numbered_lines
+from .lines import file_kind, has_size, numbered_lines
 from .output import meta_path
 from .record import FORMAT, Dialogue, Meta
 
@@ -43,12 +43,26 @@ def parse_json(shape: type[T], data: bytes, where: object) -> T:
     raise ForetalkError(f"{where}: {problem}: {cause}")
 
 
+def _description(corpus: str | Path) -> Path:
+    """The file that describes a corpus. Compressing `a.jsonl` into `a.jsonl.gz` leaves it as `a.jsonl.meta.json`."""
+    own = meta_path(corpus)
+    if not own.exists() and str(corpus).lower().endswith(".gz") and (left := meta_path(str(corpus)[:-3])).exists():
+        return left
+    return own
+
+
 def read_meta(corpus: str | Path) -> Meta | None:
-    """The description beside a corpus, if there is one."""
-    path = meta_path(corpus)
-    if not path.exists():
-        return None
-    data = b"".join(line for _, line in numbered_lines(path))
+    """The description beside a corpus or inside a Parquet file, if there is one."""
+    if file_kind(corpus) == "parquet":
+        from .parquet import parquet_description
+
+        data, rows = parquet_description(corpus)
+        return {**_parse_meta(data, corpus), "dialogues": rows} if data else None  # Rows may have been filtered.
+    path = _description(corpus)
+    return _parse_meta(b"".join(line for _, line in numbered_lines(path)), path) if path.exists() else None
+
+
+def _parse_meta(data: bytes, path: str | Path) -> Meta:
     found = parse_json(dict[str, Any], data, path).get("format")
     if isinstance(found, int) and found > FORMAT:
         raise ForetalkError(f"{path}: has format {found}, but this Foretalk reads up to {FORMAT}; upgrade Foretalk")
@@ -57,7 +71,7 @@ def read_meta(corpus: str | Path) -> Meta | None:
 
 def stored_domain(corpus: str | Path, meta: Meta) -> Domain:
     """The domain that a corpus was made with, from the copy in its description."""
-    path, files = meta_path(corpus), meta["domain"]["files"]
+    path, files = corpus if file_kind(corpus) == "parquet" else _description(corpus), meta["domain"]["files"]
     domain = build_domain({name: Source(f"{path}:{name}", files.get(name, "")) for name in FILES})
     if domain.hash != meta["domain"]["hash"]:
         raise ForetalkError(f"{path}: the domain's files do not match their hash, so they were changed")
@@ -67,11 +81,18 @@ def stored_domain(corpus: str | Path, meta: Meta) -> Domain:
 
 
 def corpus_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
-    """The lines of a corpus. One that holds more or fewer dialogues than its description says is refused."""
+    """The lines of a corpus, which may be compressed with gzip, or the rows of a Parquet file as lines.
+
+    A corpus that holds more or fewer dialogues than its description says is refused.
+    """
     if not Path(path).exists():
         raise ForetalkError(f"{path}: no such file")
     meta = read_meta(path)
-    if meta and Path(path).stat().st_size != meta["bytes"]:  # Line ends may differ, so only the count decides.
+    if file_kind(path) == "parquet":
+        from .parquet import parquet_lines
+
+        return parquet_lines(path)
+    if meta and not has_size(path, meta["bytes"]):  # Line ends may differ, so only the count decides.
         count, last = 0, (0, b"")
         for count, last in enumerate(numbered_lines(path), 1):  # noqa: B007
             pass
@@ -79,7 +100,7 @@ def corpus_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
             parse_json(Dialogue, last[1], Place(str(path), last[0]))
         if count != meta["dialogues"]:
             raise ForetalkError(
-                f"{path}: holds {count:,} dialogues, but {meta_path(path).name} says {meta['dialogues']:,}"
+                f"{path}: holds {count:,} dialogues, but {_description(path).name} says {meta['dialogues']:,}"
                 + (": the corpus is truncated" if count < meta["dialogues"] else "")
             )
     return numbered_lines(path)

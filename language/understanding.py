@@ -83,8 +83,12 @@ class BuiltinUnderstanding:
 
 def load_understanding(spec: Understanding | str | None, domain: Domain) -> Understanding:
     """From what `--nlu` takes, or an object."""
-    if spec is None or spec == "builtin":
+    if spec is None or (isinstance(spec, str) and spec.lower() == "builtin"):
         return BuiltinUnderstanding(domain)
-    if isinstance(spec, str):
+    if isinstance(spec, str) and spec.lower().startswith("rasa:"):
+        from .rasa_understanding import RasaUnderstanding
+
+        return RasaUnderstanding(domain, spec[len("rasa:") :])
+    if isinstance(spec, str):  # It is not quoted, since it may hold a password.
         raise ForetalkError("the understanding is builtin or rasa:URL")
     return spec

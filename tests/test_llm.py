@@ -20,10 +20,11 @@ from tenacity import AsyncRetrying
 
 from foretalk.agents import llm_client, selfplay
 from foretalk.agents.llm import LLMAgent
-from foretalk.agents.llm_client import MAX_RESPONSE, MAX_WAIT, PATIENCE, LLMError
+from foretalk.agents.llm_client import MAX_WAIT, PATIENCE, LLMError
 from foretalk.agents.llm_endpoint import Endpoint
 from foretalk.agents.llm_prompt import Prompt, tidy
 from foretalk.domains import bundled_domains, load_domain
+from foretalk.language.remote import MAX_RESPONSE
 from foretalk.planner import ForetalkError
 from foretalk.simulator import Goal, Turn, View
 

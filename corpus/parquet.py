@@ -1,0 +1,176 @@
+"""A corpus as a Parquet file: a row a dialogue, with the description in the file's metadata. It loses nothing."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count, islice
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, BinaryIO, Literal, Union, get_args, get_origin
+
+import orjson
+import pyarrow as pa
+import pyarrow.compute
+import pyarrow.json
+import pyarrow.parquet as pq
+from typing_extensions import get_type_hints, is_typeddict
+
+from ..planner.errors import ForetalkError, Place
+from .record import Dialogue, Meta
+
+EXTRA = "extra"
+"""The column that holds, as JSON, any keys of a record that have no column of their own."""
+
+_DESCRIPTION = b"foretalk"
+_BATCH = 1024
+_GROUP_BYTES = 32_000_000
+_SCALARS = {str: pa.string(), int: pa.int64(), bool: pa.bool_()}
+_NULLABLE = {("turns", "act"), ("rungs", ...), ("splits", ...)}
+"""Where a record may hold null. Anywhere else, a null in the file stands for a key that the record lacks."""
+
+pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.
+
+
+def _arrow_type(hint: Any, roles: Sequence[str]) -> pa.DataType:
+    origin, args = get_origin(hint), get_args(hint)
+    if is_typeddict(hint):
+        return pa.struct({name: _arrow_type(each, roles) for name, each in get_type_hints(hint).items()})
+    if origin is dict:  # Always by role. Not a map, which Hugging Face's datasets cannot load.
+        return pa.struct(dict.fromkeys(roles, _arrow_type(args[1], roles)))
+    if origin is list:
+        return pa.list_(_arrow_type(args[0], roles))
+    if origin in (Union, UnionType):
+        return _arrow_type(next(each for each in args if each is not NoneType), roles)
+    return _SCALARS[str if origin is Literal else hint]
+
+
+def _shape(kind: pa.DataType) -> Any:
+    """The keys that a type has room for, as nested dictionaries and lists."""
+    if pa.types.is_struct(kind):
+        return {field.name: _shape(field.type) for field in kind}
+    return [item] if pa.types.is_list(kind) and (item := _shape(kind.value_type)) else None
+
+
+def _leftovers(value: Any, shape: Any) -> dict[str, Any]:
+    """What `shape` has no room for, nested as it is in `value`. Positions in a list become keys."""
+    left = {}
+    for key, inner in enumerate(value) if isinstance(shape, list) else value.items():
+        if isinstance(shape, dict) and key not in shape:
+            left[key] = inner
+        elif inner and (room := shape[0 if isinstance(shape, list) else key]) and (more := _leftovers(inner, room)):
+            left[str(key)] = more
+    return left
+
+
+def _restore(value: Any, left: dict[str, Any]) -> None:
+    for key, inner in left.items():
+        if isinstance(value, list):
+            _restore(value[int(key)], inner)
+        elif key in value:
+            _restore(value[key], inner)
+        else:
+            value[key] = inner
+
+
+def dialogue_batches(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.Table]:
+    """Tables of a few dialogues each, all with the same columns. There is always one."""
+    kind = _arrow_type(Dialogue, roles)
+    schema, shape = pa.schema(kind), _shape(kind)
+
+    def parse(lines: bytes, strangers: str) -> pa.Table:
+        reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines))
+        parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior=strangers)
+        return pyarrow.json.read_json(pa.BufferReader(lines), reading, parsing)
+
+    # Each record becomes JSON at once: Arrow reads that faster than dictionaries, and it notices unknown keys.
+    records, empty = map(orjson.dumps, dialogues), True
+    while batch := list(islice(records, _BATCH)):
+        lines, empty = b"\n".join(batch), False
+        try:
+            table, extras = parse(lines, "error"), [None] * len(batch)
+        except pa.ArrowInvalid:
+            table = parse(lines, "ignore")
+            lefts = (_leftovers(orjson.loads(record), shape) for record in batch)
+            extras = [orjson.dumps(left) if left else None for left in lefts]
+        yield table.append_column(EXTRA, pa.array(extras, pa.string()))
+    if empty:
+        yield schema.append(pa.field(EXTRA, pa.string())).empty_table()
+
+
+def write_parquet(file: BinaryIO, dialogues: Iterable[Dialogue], roles: Sequence[str], meta: Meta | None) -> None:
+    batches = dialogue_batches(dialogues, roles)
+    group = [next(batches)]
+    schema = group[0].schema.with_metadata({_DESCRIPTION: orjson.dumps(meta)} if meta else {})
+    with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:
+        size = 0
+        for batch in batches:
+            if (size := size + group[-1].nbytes) > _GROUP_BYTES:
+                writer.write_table(pa.concat_tables(group))
+                group, size = [], 0
+            group.append(batch)
+        writer.write_table(pa.concat_tables(group))
+
+
+@contextmanager
+def _opened(path: str | Path) -> Generator[pq.ParquetFile]:
+    try:
+        # Opened here, since Arrow takes some names for the address of a remote store.
+        with open(path, "rb") as file:
+            yield pq.ParquetFile(file, page_checksum_verification=True, pre_buffer=False)
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise ForetalkError(f"{path}: the Parquet file is truncated or damaged ({cause})") from None
+
+
+def parquet_description(path: str | Path) -> tuple[bytes | None, int]:
+    """The description as JSON, if the file holds one, and the number of rows."""
+    with _opened(path) as file:
+        return (file.schema_arrow.metadata or {}).get(_DESCRIPTION), file.metadata.num_rows
+
+
+def parquet_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
+    """Each row as a line of JSON, with its number."""
+    numbers = count(1)
+    with _opened(path) as file:
+        for group in range(file.num_row_groups):
+            for batch in file.iter_batches(_BATCH, [group], use_threads=False):
+                has_extra = EXTRA in batch.schema.names
+                extras = batch[EXTRA].to_pylist() if has_extra else [None] * len(batch)
+                rows = (batch.drop_columns(EXTRA) if has_extra else batch).to_struct_array()
+                lines = _json(rows, ()).cast(pa.binary()).to_pylist()
+                for line, extra, number in zip(lines, extras, numbers, strict=False):
+                    yield number, line if extra is None else _whole(line, extra, Place(str(path), number))
+        if (found := next(numbers) - 1) != file.metadata.num_rows:
+            raise OSError(f"it holds {found:,} of its {file.metadata.num_rows:,} rows")
+
+
+def _whole(line: bytes, extra: str, place: Place) -> bytes:
+    record = orjson.loads(line)
+    try:
+        _restore(record, orjson.loads(extra))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise place.error(f"the column '{EXTRA}' does not fit the rest of the row") from None
+    return orjson.dumps(record)
+
+
+def _json(array: pa.Array, path: tuple[str, ...]) -> pa.Array:
+    """The JSON text of each value, or null. It works a column at a time, and encodes each distinct scalar once."""
+    join = pc.binary_join_element_wise  # The last argument is the separator. Any null makes the result null.
+    if array.null_count == len(array):
+        return pa.nulls(len(array), pa.string())
+    if pa.types.is_struct(array.type):
+        members = []
+        for field, child in zip(array.type, array.flatten(), strict=True):
+            nullable = (*path, field.name) in _NULLABLE or (*path, ...) in _NULLABLE
+            if nullable or child.null_count < len(child):
+                values = _json(child, (*path, field.name))
+                key = f",{orjson.dumps(field.name).decode()}:"
+                members.append(join(key, values, "").fill_null(f"{key}null" if nullable else ""))
+        inside = pc.binary_slice(join("", *members, "").cast(pa.binary()), 1, 2**31 - 1).cast(pa.string())
+        return pc.if_else(array.is_valid(), join("{", inside, "}", ""), None)
+    if pa.types.is_list(array.type) or pa.types.is_large_list(array.type):
+        items = type(array).from_arrays(array.offsets, _json(array.values, path).fill_null("null"))
+        return pc.if_else(array.is_valid(), join("[", pc.binary_join(items, ","), "]", ""), None)
+    coded = array.dictionary_encode()
+    # pandas turns whole numbers into floats where some are null.
+    scalars = (int(x) if isinstance(x, float) and x.is_integer() else x for x in coded.dictionary.to_pylist())
+    return pa.array([orjson.dumps(each, default=str) for each in scalars], pa.string()).take(coded.indices)
