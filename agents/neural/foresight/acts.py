@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ....corpus.record import TurnRecord
+from ....planner import ForetalkError
 from . import grammar
 from .grammar import Link, Move
 from .phrasebook import Frame, Phrasebook, learn_wording
@@ -49,9 +50,13 @@ class Inventory(BaseModel, frozen=True):
     phrases: dict[str, list[str]]
 
     @classmethod
-    def learn(cls, talks: Sequence[Talk]) -> "Inventory":
+    def learn(cls, talks: Sequence[Talk], source: str) -> "Inventory":
         dialogues = [[_move(*turn) for turn in talk.turns] for talk in talks]
         said = [move for moves in dialogues for move in moves]
+        if (count := len(set(said))) > grammar.MOST_MOVES:
+            raise ForetalkError(
+                f"{source}: holds {count:,} different acts, and foresight learns at most {grammar.MOST_MOVES:,}"
+            )
         frames, phrases = learn_wording(zip(said, (turn for talk in talks for _, turn in talk.turns), strict=True))
         moves, links = grammar.list_moves(Counter(said)), grammar.find_links(dialogues)
         return cls(moves=moves, links=links, frames=frames, phrases=phrases)
@@ -181,7 +186,9 @@ class Acts(Repertoire):
         features = torch.cat([facts, left[rows], echoes, repeats], 1)
         rule = self.rules(features).gather(1, self.kinds[moves, None])  # [P, 1]
         # How each of its objects goes with those named so far, as "noon" may only be offered to who asked for 11.
-        named = facts.new_zeros(len(rows), self.ties.shape[1]).scatter_(1, self.args[past].flatten(1), 1)  # [P, objects]
+        named = facts.new_zeros(len(rows), self.ties.shape[1]).scatter_(
+            1, self.args[past].flatten(1), 1
+        )  # [P, objects]
         ties = F.embedding(self.singles[moves], self.ties, padding_idx=0).sum(1)  # [P, objects]
         rule = rule + (ties * named).sum(1, keepdim=True) / 2
         mixed = self.features(features) + table.vectors.index_select(0, moves) + context.index_select(0, rows)

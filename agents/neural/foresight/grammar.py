@@ -26,6 +26,8 @@ class Move(NamedTuple):
 START = Move(1, "", ())
 """Stands before every dialogue, as if the second role had said it. It is move 0."""
 
+MOST_MOVES = 8000
+"""Some tables have a cell for each pair of moves."""
 _MOST_OF_A_KIND = 1000
 """An action with more possible acts than this keeps only those that the corpus has."""
 _ENOUGH, _RARE = 100, 0.003
@@ -39,7 +41,8 @@ def list_moves(said: Mapping[Move, int]) -> list[Move]:
         kinds[move.kind][move.args] += count
     types = _merge({args[slot] for args in uses} for uses in kinds.values() for slot in range(len(next(iter(uses)))))
     guessed = {Move(*kind, args) for kind, uses in kinds.items() for args in _plausible(uses, types)}
-    return [START, *sorted(guessed | set(said))]
+    moves = guessed | set(said)
+    return [START, *sorted(moves if len(moves) <= MOST_MOVES else said)]
 
 
 def _merge(groups: Iterable[set[str]]) -> dict[str, set[str]]:

@@ -1,7 +1,7 @@
 """The `foresight` model: how it learns from a corpus, and how it answers a view."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -23,6 +23,8 @@ from .repertoire import Position, Table
 from .splits import own_share, renamings
 from .utterances import Utterances, learn_bank
 
+_BATCH = 48
+_FEWEST_STEPS, _MOST_STEPS = 1000, 4000
 _BLIND = 0.1
 """The share of acts that are learnt with the goal hidden, which is how the listener has to guess them."""
 _RIVALS = 256
@@ -33,20 +35,18 @@ _HOPELESS = 0.1
 
 
 class ForesightSettings(Settings):
-    hidden: int | None = Field(default=None, ge=2)
-    """By default 64 for acts, and 128 for utterances."""
-    dropout: float | None = Field(default=None, ge=0, lt=1)
-    """By default 0 for acts, and 0.15 for utterances."""
+    """These suit a corpus with acts. `Foresight.defaults` changes some for one without, and sets `steps`."""
+
+    hidden: int = Field(default=64, ge=2)
+    dropout: float = Field(default=0.0, ge=0, lt=1)
     goals: int = Field(default=2048, ge=1, le=1 << 16)
     """How many of each role's goals are kept, to imagine partners from."""
     utterances: int = Field(default=2048, ge=1, le=1 << 16)
     """For a corpus with no acts: how many of its texts can be said."""
-    steps: int = Field(default=3000, ge=1)
-    batch_size: int = Field(default=48, ge=1)
+    batch_size: int = Field(default=_BATCH, ge=1)
+    optimizer: Literal["adamw", "soap", "sgd"] = "soap"
     learning_rate: float = Field(default=4e-3, gt=0)
     weight_decay: float = Field(default=0.05, ge=0)
-    check_every: int = Field(default=150, ge=1)
-    patience: int = Field(default=6, ge=0)
     min_count: int = Field(default=2, ge=1)
 
 
@@ -91,6 +91,11 @@ class _Goals:
         ]
 
 
+def _has_acts(data: Data) -> bool:
+    """In object division an act only tells a spoken turn from the last one."""
+    return data.domain != division.NAME and any(turn["act"] for each in data.train for turn in each["turns"])
+
+
 def _varied(domain: str, dialogues: Sequence[Dialogue]) -> Sequence[Dialogue]:
     return [each for dialogue in dialogues for each in renamings(dialogue)] if domain == division.NAME else dialogues
 
@@ -99,13 +104,13 @@ class Foresight(Model[ForesightSettings, Variants]):
     settings_type = ForesightSettings
     play_type = ForesightPlay
     batch_size = 32
+    stretches = False
 
     def __init__(self, settings: ForesightSettings, schema: Schema) -> None:
         super().__init__(settings, schema)
         self._goals = _Goals(schema.vectors)
         self._labelled, facts = "acts" in schema.extra, self._goals.facts
-        hidden = settings.hidden or (64 if self._labelled else 128)
-        dropout = (0.0 if self._labelled else 0.15) if settings.dropout is None else settings.dropout
+        hidden, dropout = settings.hidden, settings.dropout
         if self._labelled:
             moves = Acts(Inventory.model_validate(schema.extra["acts"]), facts, hidden)
         else:
@@ -113,13 +118,18 @@ class Foresight(Model[ForesightSettings, Variants]):
         self.network = Network(moves, len(facts), hidden, dropout, settings.goals, schema.domain == division.NAME)
 
     @classmethod
+    def defaults(cls, data: Data) -> Mapping[str, Any]:
+        epochs, sizes = (12, {}) if _has_acts(data) else (24, {"hidden": 128, "dropout": 0.15})
+        return {"steps": min(max(epochs * len(data.train) // _BATCH, _FEWEST_STEPS), _MOST_STEPS), **sizes}
+
+    @classmethod
     def learn_schema(cls, data: Data, settings: ForesightSettings) -> Schema:
-        if data.domain != division.NAME and any(turn["act"] for each in data.train for turn in each["turns"]):
-            inventory = Inventory.learn(_Goals(data.vectors).talks(data.train, labelled=True))
+        if _has_acts(data):
+            inventory = Inventory.learn(_Goals(data.vectors).talks(data.train, labelled=True), data.source)
             tokens, extra = list(SPECIALS), {"acts": inventory.model_dump(mode="json")}
         else:
             texts = [turn["text"] for each in _varied(data.domain, data.train) for turn in each["turns"]]
-            copies = len(texts) // sum(len(each["turns"]) for each in data.train)
+            copies = len(texts) // max(1, sum(len(each["turns"]) for each in data.train))
             tokens = Vocabulary.learn(texts, (settings.min_count - 1) * copies + 1).tokens
             extra = {"utterances": learn_bank(texts, settings.utterances)}
         return Schema(domain=data.domain, vectors=data.vectors, tokens=tokens, extra=extra)

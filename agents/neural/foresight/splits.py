@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import permutations
 
 import torch
@@ -15,14 +16,19 @@ _ITEM = re.compile(rf"\b(?:basket ?(?=ball))?({'|'.join(ITEMS)})(?=s?\b)")
 _SHARES = COUNTS[-1] + 1
 
 
+@lru_cache(maxsize=1 << 14)
+def _reordered(vector: tuple[int, ...], order: tuple[int, ...]) -> tuple[int, ...]:
+    return goal_vector(*([each[old] for old in order] for each in goal_numbers(vector)))
+
+
 def renamings(dialogue: Dialogue) -> Iterator[Dialogue]:
     """The dialogue with its items in each order. The rules treat them alike, so each is as good as the real one."""
-    sides = {role: goal_numbers(goal["vector"]) for role, goal in dialogue["goals"].items()}
+    sides = {role: tuple(goal["vector"]) for role, goal in dialogue["goals"].items()}
     cut = [_ITEM.split(turn["text"]) for turn in dialogue["turns"]]  # Items stand at the odd positions.
     for order in permutations(range(len(ITEMS))):
         names = {ITEMS[old]: new for old, new in zip(order, ITEMS, strict=True)}
         texts = ["".join([names[part] if at % 2 else part for at, part in enumerate(parts)]) for parts in cut]
-        vectors = {role: goal_vector(*([each[old] for old in order] for each in side)) for role, side in sides.items()}
+        vectors = {role: _reordered(vector, order) for role, vector in sides.items()}
         splits = dialogue.get("splits", {})
         yield {
             **dialogue,
