@@ -1,5 +1,6 @@
 """Commands that train models."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -77,6 +78,42 @@ def experiment(name: str) -> Callable[[Any], click.Command]:
         return reproduce.command(name)(function)
 
     return attach
+
+
+@experiment("lookahead")
+@click.option("--data", multiple=True, metavar="NAME", help="dealornodeal or restaurant.  [default: both]")
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="Each model's budget.  [default: 800]")
+@click.option("--paper", is_flag=True, help="Train with the preset paper, which takes days without --steps.")
+def lookahead(as_json: bool, **arguments: Any) -> None:
+    """Jiang et al. (2019) against the simulated user: Table 3, and the sweeps over K and the hidden size."""
+    from ..agents.neural.lookahead_study import reproduce_lookahead
+
+    summary = reproduce_lookahead(**arguments, progress=options.watched())
+    if as_json:
+        return options.print_json(summary)
+    rows = [("Data", "Model", "Claimed", "Valid", "Feasible", "Turns", "Paper: achieved", "turns")]
+    for row in summary["table"]:
+        ours = [_shown(name, row[name], row["intervals"][name]) for name in ("claimed", "valid", "turns")]
+        paper = f"{row['paper']['achieved']:.1%}", f"{row['paper']['turns']:.2f}"
+        rows.append((row["data"], row["model"], ours[0], ours[1], f"{row['feasible']:.1%}", ours[2], *paper))
+    options.print_table(rows)
+    click.echo()
+    options.print_table(
+        (
+            f"{each['data']}: {each['claim']}",
+            _shown(each["measure"], each["difference"], each["interval"], "+"),
+            each["verdict"],
+        )
+        for each in summary["claims"]
+    )
+    click.echo(f"Wrote results.json, turns.png and hidden.png in {arguments['output']}", err=True)
+
+
+def _shown(measure: str, value: float, interval: list[float | None], sign: str = "") -> str:
+    from ..simulator.intervals import Estimate
+
+    estimate = Estimate(value, *(math.nan if end is None else end for end in interval))
+    return estimate.format(sign + (".2f" if measure == "turns" else ".1%"))
 
 
 COMMANDS = (train, reproduce)

@@ -57,13 +57,12 @@ def decode(
         if not len(going):
             break
         if len(going) < len(rows):
-            rows, tokens, state = rows[going], tokens[going], tuple(each[going] for each in state)
+            rows, tokens, state = rows[going], tokens[going], tuple(each.index_select(0, going) for each in state)
     return [row[: row.index(END)] for row in said.tolist()]
 
 
 def _sample(logits: Tensor, temperatures: Tensor, draws: Tensor) -> Tensor:
     """The token at which each row's cumulative chance reaches its draw, which lies strictly between 0 and 1."""
-    best, likeliest = logits.max(1)
-    cumulative = ((logits - best[:, None]) / temperatures.clamp(min=1e-6)[:, None]).exp().cumsum(1)  # [B, V]
+    cumulative = (logits / temperatures.clamp(min=1e-6)[:, None]).softmax(1).cumsum_(1)  # [B, V]
     drawn = torch.searchsorted(cumulative, cumulative[:, -1:] * draws[:, None]).squeeze(1)
-    return torch.where(temperatures > 0, drawn, likeliest)
+    return drawn if temperatures.all() else torch.where(temperatures > 0, drawn, logits.argmax(1))

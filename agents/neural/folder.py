@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -109,7 +110,7 @@ def read_card(folder: str | Path) -> Card:
         problem = f"is not a model folder: it has no {CARD}" if os.path.exists(folder) else "no such folder"
         raise ForetalkError(f"{folder}: {problem}")
     try:
-        return parse_card(path.read_bytes(), path)
+        return parse_card(path.read_bytes().removeprefix(BOM_UTF8), path)
     except OSError as error:
         raise ForetalkError(f"{path}: cannot be read: {error.strerror}") from None
 

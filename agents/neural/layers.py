@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from .data import Vectors
 from .sides import Side
@@ -23,6 +24,16 @@ def lstm(width: int, hidden: int) -> nn.LSTM:
     layer = nn.LSTM(width, hidden)
     layer.get_parameter("bias_ih_l0").detach()[hidden : 2 * hidden] += torch.linspace(0, 3, hidden)
     return layer
+
+
+def waiting(layer: nn.LSTM) -> nn.LSTM:
+    """The same layer with one more input. While that is 1, its gates are shut and its states stay zero."""
+    weights = {name: each.clone() for name, each in layer.state_dict().items()}
+    weights["weight_ih_l0"] = F.pad(weights["weight_ih_l0"], (0, 1), value=-1e3)
+    wider = nn.LSTM(layer.input_size + 1, layer.hidden_size, device="meta")
+    wider.load_state_dict(weights, assign=True)
+    wider.flatten_parameters()
+    return wider.eval()
 
 
 def padded(rows: Sequence[Sequence[int] | np.ndarray], device: torch.device) -> tuple[Tensor, Tensor]:

@@ -1,9 +1,9 @@
-"""The look-ahead model of Jiang et al. (2019). docs/models.md says how each unclear equation is read."""
+"""The look-ahead model of Jiang et al. (2019). docs/lookahead.md says how each unclear equation is read."""
 
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -87,7 +87,8 @@ class LanguageModel(nn.Module):
 class Lookahead(Talker[LookaheadSettings, Example]):
     settings_type = LookaheadSettings
     play_type = LookaheadPlay
-    presets = {"paper": PAPER, **VARIANTS}  # noqa: RUF012
+    presets: ClassVar = {"paper": PAPER, **VARIANTS}
+    division_defaults: ClassVar = {"steps": 4000, "batch_size": 16, "min_count": 5}
 
     def __init__(self, settings: LookaheadSettings, schema: Schema) -> None:
         super().__init__(settings, schema)
@@ -202,7 +203,7 @@ class Lookahead(Talker[LookaheadSettings, Example]):
         tokens = int(utterances.lengths[coming[:, 0]].sum())
         value = torch.stack([weights.get(name, 1) * term for name, term in terms.items()]).sum() / tokens
         return Loss(
-            value, tokens, {} if self.training else {name: float(each) / tokens for name, each in terms.items()}
+            value, tokens, {} if self.training else {name: each.item() / tokens for name, each in terms.items()}
         )
 
     def loss(self, batch: Sequence[Example]) -> Loss:
@@ -214,9 +215,9 @@ class Lookahead(Talker[LookaheadSettings, Example]):
             return
         language = list(self.language.parameters())
         others = [each for name, each in self.named_parameters() if not name.startswith("language.")]
-        yield Update(self._terms(batch, ("language",)), language)  # Algorithm 1, lines 3 and 4.
+        yield Update(self._terms(batch, ("language",)), language, recorded=False)  # Algorithm 1, lines 3 and 4.
         yield Update(self._terms(batch, ("reply", "ahead", "split")), others)  # The E-step, lines 5 to 14.
-        yield Update(self._terms(batch, ("reply", "ahead")), language)  # The M-step, lines 15 and 16.
+        yield Update(self._terms(batch, ("reply", "ahead")), language, recorded=False)  # The M-step, 15 and 16.
         if self.settings.beta:
             yield Update(self._terms(batch, ("state",)))  # Lines 17 and 18.
 

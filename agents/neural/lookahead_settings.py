@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from .settings import Play
-from .talker import TalkerSettings
+from .talker import MAX_WIDTH, TalkerSettings
 
 
 class LookaheadSettings(TalkerSettings):
@@ -15,7 +15,7 @@ class LookaheadSettings(TalkerSettings):
     """The weight of the predicted turns in the loss."""
     beta: float = Field(default=1.0, ge=0)
     """The weight of the predicted outcome."""
-    goal_hidden: int = Field(default=64, ge=1)
+    goal_hidden: int = Field(default=64, ge=1, le=MAX_WIDTH)
     word2vec: bool = True
     history: Literal["mean", "gru"] = "gru"
     """What stands for an earlier turn: the mean of its embeddings, or its last state in the utterance encoder."""

@@ -41,6 +41,8 @@ class Update(NamedTuple):
     loss: Loss
     parameters: Sequence[nn.Parameter] | None = None
     """Those that the step may change. None stands for all."""
+    recorded: bool = True
+    """Whether its loss adds to the training loss, which should compare with that of validation."""
 
 
 S = TypeVar("S", bound=Settings)
@@ -76,6 +78,11 @@ class Model(nn.Module, ABC, Generic[S, E]):
         return next(self.parameters()).device
 
     @classmethod
+    def defaults(cls, data: Data) -> Mapping[str, Any]:
+        """Settings that suit these data better than the class's own. A preset or a given setting overrides them."""
+        return {}
+
+    @classmethod
     def learn_schema(cls, data: Data, settings: S) -> Schema:
         """It reads the training dialogues alone."""
         texts = (line.text for side in sides(data.train) for line in side.lines if line.mine)
@@ -99,7 +106,7 @@ class Model(nn.Module, ABC, Generic[S, E]):
         """Validation calls it too, with `self.training` false and no gradients."""
 
     def updates(self, batch: Sequence[E]) -> Iterator[Update]:
-        """The optimiser's steps on one batch. Each is taken before the next is asked for; the last is recorded."""
+        """The optimiser's steps on one batch. Each is taken before the next is asked for."""
         yield Update(self.loss(batch))
 
     @abstractmethod

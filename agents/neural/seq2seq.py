@@ -1,7 +1,8 @@
 """The goal-conditioned sequence model that simulates a user: one LSTM reads the whole dialogue and goes on with it."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -10,22 +11,22 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ...corpus import Dialogue
+from ...planner import ForetalkError
 from .decoding import Chance, State, decode
-from .layers import embedding, lstm, padded
+from .layers import embedding, lstm, padded, waiting
 from .model import Loss, Schema
-from .settings import Optimizer, Play
-from .sides import Side, sides
+from .settings import Play
+from .sides import MAX_HISTORY, Side, sides
 from .talker import Talker, TalkerSettings
 from .vocabulary import END, ME, PAD, PARTNER
 
 _HEADS = 2
+_READ_TOGETHER = 64
 
 
 class Seq2SeqSettings(TalkerSettings):
     batch_size: int = Field(default=16, ge=1)
-    optimizer: Optimizer = "soap"
-    learning_rate: float = Field(default=0.01, gt=0)
-    partner: bool = True
+    partner: bool = False
     """Also learn to predict the partner's turns."""
 
 
@@ -43,11 +44,10 @@ class Example(NamedTuple):
     """Each turn's tokens, then END."""
 
 
-def _attend(queries: Tensor, memory: Tensor, allowed: Tensor | None = None) -> Tensor:
+def _attend(queries: Tensor, memory: Tensor, allowed: Tensor) -> Tensor:
     """Queries [B, T, E] to a memory [B, S, E] whose entries are both keys and values. `allowed` is [B, T, S]."""
     queries, memory = (each.unflatten(2, (_HEADS, -1)).transpose(1, 2) for each in (queries, memory))
-    mask = None if allowed is None else allowed[:, None]
-    return F.scaled_dot_product_attention(queries, memory, memory, mask).transpose(1, 2).flatten(2)
+    return F.scaled_dot_product_attention(queries, memory, memory, allowed[:, None]).transpose(1, 2).flatten(2)
 
 
 class Seq2Seq(Talker[Seq2SeqSettings, Example]):
@@ -55,6 +55,14 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
 
     settings_type = Seq2SeqSettings
     play_type = Seq2SeqPlay
+    division_defaults: ClassVar = {
+        "steps": 4000,
+        "hidden": 128,
+        "partner": True,
+        "min_count": 10,
+        "dropout": 0.1,
+        "weight_decay": 0.05,
+    }
 
     def __init__(self, settings: Seq2SeqSettings, schema: Schema) -> None:
         super().__init__(settings, schema)
@@ -86,32 +94,36 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
 
     def example(self, side: Side) -> Example:
         inputs = np.array(self._inputs(side), np.int32)
+        if len(inputs) > MAX_HISTORY:
+            raise ForetalkError(
+                f"the dialogue that begins {side.lines[0].text[:40]!r} has {len(inputs):,} tokens, "
+                f"which is past seq2seq's limit of {MAX_HISTORY:,}"
+            )
         targets = np.append(inputs[1:], END)
         targets[(targets == ME) | (targets == PARTNER)] = END
         if not self.settings.partner:
-            speakers = inputs[(inputs == ME) | (inputs == PARTNER)]
-            targets[speakers[((inputs == ME) | (inputs == PARTNER)).cumsum() - 1] == PARTNER] = PAD
+            opens = (inputs == ME) | (inputs == PARTNER)
+            targets[inputs[opens][opens.cumsum() - 1] == PARTNER] = PAD
         return Example(side, inputs, targets)
 
     def size(self, example: Example) -> int:
         return len(example.inputs)
 
-    def _goals(self, known: Sequence[Side]) -> tuple[Tensor, Tensor, Tensor]:
-        """The goal as a whole [B, E], an entry for the role and each private fact [B, F, E], and which are real."""
-        numbers = padded([self.numbering.all_of(side.role) for side in known], self.device)[0]  # [B, F]
-        bits = padded([(1, *side.vector) for side in known], self.device)[0][:, :, None]  # [B, F, 1]
-        held = self.held(numbers) * bits
-        return (
-            held.sum(1) / 2,
-            self.facts(numbers) + held + (2 * bits - 1) * self.truth.weight,
-            (numbers != PAD)[:, None],
-        )
+    def _goals(self, known: Sequence[Side]) -> tuple[Tensor, Tensor]:
+        """The numbers of each side's role and private facts [B, F], and whether each holds [B, F, 1]."""
+        numbers = padded([self.numbering.all_of(side.role) for side in known], self.device)[0]
+        return numbers, padded([(1, *side.vector) for side in known], self.device)[0][:, :, None]
 
-    def _features(self, states: Tensor, notes: Tensor, heard: Tensor, facts: Tensor, real: Tensor) -> Tensor:
-        """Each state [B, T, H], with what it finds in the `notes` that it has `heard` and in the facts."""
+    def _entries(self, numbers: Tensor, bits: Tensor) -> tuple[Tensor, Tensor]:
+        """What each fact adds to its goal as a whole, and its entry for attention. [..., E] each."""
+        held = self.held(numbers) * bits
+        return held, self.facts(numbers) + held + (2 * bits - 1) * self.truth.weight
+
+    def _features(self, states: Tensor, notes: Tensor, heard: Tensor, look_up: Callable[[Tensor], Tensor]) -> Tensor:
+        """Each state [B, T, H], with what it finds in the `notes` that it has `heard`, and then among its facts."""
         of_talk, of_facts = self.ask(states).chunk(2, 2)
         recalled = _attend(of_talk, notes, heard)
-        return torch.cat([states, recalled, _attend(of_facts + self.follow(recalled), facts, real)], 2)
+        return torch.cat([states, recalled, look_up(of_facts + self.follow(recalled))], 2)
 
     def _logits(self, features: Tensor, goals: Tensor) -> Tensor:
         return F.linear(self.out(F.gelu(self.mix(features) + goals)), self.words.weight, self.bias)  # [N, V]
@@ -120,12 +132,14 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         """The negative log-likelihood of each token that it learns to predict [N]."""
         known, *tables = zip(*batch, strict=True)
         inputs, targets = (padded(table, self.device)[0] for table in tables)  # [B, T] each
-        goal, *facts = self._goals(known)
+        numbers, bits = self._goals(known)
+        held, facts = self._entries(numbers, bits)
+        goal, look_up = held.sum(1) / 2, partial(_attend, memory=facts, allowed=(numbers != PAD)[:, None])
         words = self.dropout(self.words(inputs))
         states = self.dropout(self.lstm((words + goal[:, None]).transpose(0, 1))[0].transpose(0, 1))  # [B, T, H]
         places = torch.arange(inputs.shape[1], device=self.device)
         openings = (places * ((inputs == ME) | (inputs == PARTNER))).cummax(1).values  # Where each token's turn began.
-        features = self._features(states, self.note(states) + words, places <= openings[:, :, None], *facts)
+        features = self._features(states, self.note(states) + words, places <= openings[:, :, None], look_up)
         wanted = (targets != PAD).flatten().nonzero().squeeze(1)  # [N]
         goals = self.goal(goal).index_select(0, wanted // len(places))
         logits = self._logits(features.flatten(0, 1).index_select(0, wanted), goals)
@@ -136,36 +150,45 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         if not self.reader:
             return Loss(talk.mean(), len(talk))
         split = self.reader.surprise([example.side for example in batch]) / len(talk)
-        return Loss(talk.mean() + split, len(talk), {} if self.training else {"split": float(split)})
+        return Loss(talk.mean() + split, len(talk), {} if self.training else {"split": split.item()})
 
     def _read(self, rows: Sequence[Sequence[int]], goal: Tensor) -> State:
         """The LSTM's two states after each row [B, H], its notes [B, S, E] and which of them are real [B, 1, S].
 
-        The longest rows go first, so each stretch of tokens is read with no padding.
+        Rows are padded in front, so that they end together, and those of similar length are read in one call.
         """
-        order = sorted(range(len(rows)), key=lambda row: -len(rows[row]))
-        tokens, lengths = padded([rows[row] for row in order], self.device)
-        goal, notes = goal[order], self.words(tokens)
-        h, c = torch.zeros(2, 1, len(rows), self.settings.hidden, device=self.device)  # [1, B, H] each
-        start = 0
-        for stop in lengths.unique().tolist():
-            going = int((lengths >= stop).sum())
-            inputs = notes[:going, start:stop].transpose(0, 1) + goal[:going]
-            states, (h[:, :going], c[:, :going]) = self.lstm(inputs, (h[:, :going], c[:, :going]))
-            notes[:going, start:stop] += self.note(states).transpose(0, 1)
-            start = stop
-        back = torch.tensor(order).argsort().to(self.device)
-        return h[0, back], c[0, back], notes[back], (tokens != PAD)[back, None]
+        tokens, lengths = padded([row[::-1] for row in rows], self.device)
+        tokens, reader = tokens.flip(1), waiting(self.lstm)
+        notes, (h, c) = self.words(tokens), goal.new_empty(2, len(rows), self.settings.hidden)
+        for some in lengths.argsort().split(_READ_TOGETHER):
+            start = tokens.shape[1] - int(lengths[some[-1]])
+            words, padding = notes[some, start:], tokens[some, start:, None] == PAD  # [b, s, E], [b, s, 1]
+            states, (h[some], c[some]) = reader(torch.cat([words + goal[some, None], padding], 2).transpose(0, 1))
+            notes[some, start:] = words + self.note(states).transpose(0, 1)
+        return h, c, notes, (tokens != PAD)[:, None]
 
-    def _step(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        """An opening ME has been read with the history, so the first step reads nothing."""
-        h, c, goal, shift, *memories = state
-        if tokens[0] != ME:
-            h, c = (each[0] for each in self.lstm((self.words(tokens) + goal)[None], (h[None], c[None]))[1])
-        return self._logits(self._features(h[:, None], *memories)[:, 0], shift), (h, c, *state[2:])
+    def _step(self, facts: Tensor, tokens: Tensor, state: State) -> tuple[Tensor, State]:
+        h, c, notes, heard, goal, shift, own = state
+        if tokens[0] != ME:  # The opening ME has been read with the history.
+            h, c = torch.lstm_cell(self.words(tokens) + goal, (h, c), *self.lstm.parameters())
+
+        def look_up(queries: Tensor) -> Tensor:
+            return _attend(queries.transpose(0, 1), facts[None], own[None]).transpose(0, 1)
+
+        return self._logits(self._features(h[:, None], notes, heard, look_up)[:, 0], shift), (h, c, *state[2:])
 
     def talk(self, known: Sequence[Side], chance: Chance, play: Play) -> list[list[int]]:
-        goal, *facts = self._goals(known)
-        h, c, *notes = self._read([[*self._inputs(side), ME] for side in known], goal)
-        state = (h, c, goal, self.goal(goal), *notes, *facts)
-        return decode(self._step, torch.full((len(known),), ME, device=self.device), state, chance)
+        """All rows attend to one table, of each fact as false and as true, and each row to its own entries alone."""
+        every = torch.arange(2 * self.numbering.count, device=self.device)
+        held, facts = self._entries(every // 2, every[:, None] % 2)  # [2F, E] each
+        numbers, bits = self._goals(known)
+        own = every.new_zeros(len(known), len(every), dtype=torch.bool)
+        own.scatter_(1, 2 * numbers + bits[:, :, 0], numbers != PAD)
+        goal = own.float() @ held / 2
+        state = (
+            *self._read([[*self._inputs(side)[-MAX_HISTORY:], ME] for side in known], goal),
+            goal,
+            self.goal(goal),
+            own,
+        )
+        return decode(partial(self._step, facts), torch.full((len(known),), ME, device=self.device), state, chance)

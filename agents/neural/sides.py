@@ -7,6 +7,9 @@ from ...corpus import Dialogue
 from ...corpus.division import NO_DEAL, SELECTION, format_split
 from ...simulator import View
 
+MAX_HISTORY = 2048
+"""The most tokens of a dialogue that are read as one row. In play, they are the latest."""
+
 
 class Line(NamedTuple):
     mine: bool

@@ -1,5 +1,6 @@
 """SOAP (Vyas et al., 2024): AdamW in the eigenbasis of each matrix's gradients."""
 
+from contextlib import suppress
 from typing import Any
 
 import torch
@@ -52,6 +53,7 @@ def _direction(gradient: Tensor, state: dict[str, Tensor], momentum: float) -> T
     if axes and (step % _TURN_EVERY == 0 or step == 2):
         mean = _turned(state["mean"], state, back=True)
         for axis in axes:
-            state[f"basis{axis}"] = torch.linalg.eigh(state[f"covariance{axis}"])[1].contiguous()
+            with suppress(torch.linalg.LinAlgError):  # The old basis still serves. The trainer reports divergence.
+                state[f"basis{axis}"] = torch.linalg.eigh(state[f"covariance{axis}"])[1].contiguous()
         state["mean"] = _turned(mean, state)
     return direction

@@ -10,11 +10,12 @@ from torch.nn import functional as F
 from ...corpus.division import COUNTS, ITEMS, NO_DEAL, VALUES, format_split, goal_numbers, parse_split
 from ...planner.memo import Memo
 from .layers import embedding, lstm, padded
-from .sides import Side
+from .sides import MAX_HISTORY, Side
 from .vocabulary import END, Vocabulary
 
 _ITEM_WORD = re.compile(f" ?(?:basket)?({'|'.join(ITEMS)})(s?)", re.IGNORECASE)
 _AMOUNTS = COUNTS[-1] + 1
+_READ_TOGETHER = 48
 
 
 class SplitReader(nn.Module):
@@ -48,7 +49,7 @@ class SplitReader(nn.Module):
             [2 * token + line.mine for line in side.talk for token in (*self._vocabulary.encode(line.text), END)]
             for side in sides
         ]
-        table, lengths = padded(rows, device)
+        table, lengths = padded([row[-MAX_HISTORY:] for row in rows], device)
         tokens = self.get_buffer("hearing").T[table.T // 2]  # [T, B, items]
         signs = (table.T % 2 * 2 - 1)[:, :, None, None]
         counts, values = torch.tensor([self._numbers[side.vector] for side in sides], device=device).unbind(1)
@@ -72,6 +73,12 @@ class SplitReader(nn.Module):
         return of_amounts + F.binary_cross_entropy_with_logits(failed, (wanted[:, 0] < 0).float(), reduction="sum")
 
     def statements(self, sides: Sequence[Side]) -> list[str]:
-        amounts, failed = self._logits(sides)
-        chosen = zip(amounts.argmax(2).tolist(), (failed > 0).tolist(), strict=True)
-        return [NO_DEAL if no_deal else format_split(split) for split, no_deal in chosen]
+        """Talks of similar length are read together, to save padding."""
+        order = sorted(range(len(sides)), key=lambda number: sum(len(line.text) for line in sides[number].lines))
+        stated = [NO_DEAL] * len(sides)
+        for start in range(0, len(order), _READ_TOGETHER):
+            some = order[start : start + _READ_TOGETHER]
+            amounts, failed = self._logits([sides[number] for number in some])
+            for number, split, no_deal in zip(some, amounts.argmax(2).tolist(), (failed > 0).tolist(), strict=True):
+                stated[number] = NO_DEAL if no_deal else format_split(split)
+        return stated

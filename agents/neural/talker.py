@@ -1,41 +1,57 @@
 """What the models that write their turns word by word have in common."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import Field
 
 from ...corpus.division import FACTS, NO_DEAL
 from ...simulator import View
+from .data import Data, Vectors
 from .decoding import Chance, chance_of
 from .layers import Facts
 from .model import E, Model, Schema
-from .settings import Settings
+from .settings import Optimizer, Settings
 from .sides import Side, seen
 from .split_reader import SplitReader
 
+MAX_WIDTH = 4096
+
 
 class TalkerSettings(Settings):
-    embedding: int = Field(default=64, ge=1)
-    hidden: int = Field(default=128, ge=1)
+    optimizer: Optimizer = "soap"
+    learning_rate: float = Field(default=0.01, gt=0)
+    embedding: int = Field(default=64, ge=2, le=MAX_WIDTH, multiple_of=2)
+    hidden: int = Field(default=64, ge=1, le=MAX_WIDTH)
     dropout: float = Field(default=0.0, ge=0, lt=1)
-    reader: int = Field(default=64, ge=0)
+    reader: int = Field(default=64, ge=0, le=MAX_WIDTH)
     """In object division, the width of the reader that states the split. With 0, the model only talks."""
 
 
 S = TypeVar("S", bound=TalkerSettings)
 
 
+def _divides(vectors: Vectors) -> bool:
+    return all(tuple(facts) == FACTS for facts in vectors.values())
+
+
 class Talker(Model[S, E]):
     """In object division it also has a `reader`, whose `surprise` a subclass adds to its loss."""
+
+    division_defaults: ClassVar[Mapping[str, Any]] = {}
+    """People's own words take longer to learn than templates, and many are rare."""
 
     def __init__(self, settings: S, schema: Schema) -> None:
         super().__init__(settings, schema)
         self.numbering = Facts(schema.vectors)
-        self._divides = all(tuple(facts) == FACTS for facts in schema.vectors.values())
+        self._divides = _divides(schema.vectors)
         self.reader = SplitReader(self.vocabulary, settings.reader) if self._divides and settings.reader else None
+
+    @classmethod
+    def defaults(cls, data: Data) -> Mapping[str, Any]:
+        return cls.division_defaults if _divides(data.vectors) else {}
 
     @abstractmethod
     def talk(self, known: Sequence[Side], chance: Chance, play: Any) -> list[list[int]]:

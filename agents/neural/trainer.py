@@ -117,11 +117,11 @@ class Trainer:
     def _step(self, batch: list[Any], rate: float) -> Tensor:
         for group in self._optimizer.param_groups:
             group["lr"] = rate
-        value = torch.zeros(())
-        for loss, parameters in self.model.updates(batch):
+        value = torch.zeros((), device=self.model.device)
+        for loss, parameters, recorded in self.model.updates(batch):
             self._optimizer.zero_grad()
             loss.value.backward(inputs=parameters)
             torch.nn.utils.clip_grad_norm_(self.model.parameters(), self._settings.clip, foreach=True)
             self._optimizer.step()
-            value = loss.value.detach()
+            value += recorded * loss.value.detach()
         return value

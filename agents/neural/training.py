@@ -76,7 +76,7 @@ def train(
     With `resume`, the run in `output` goes on, or a new one starts if there is none. The default seed is 0.
     """
     folder, place = Path(output), pick_device(device)
-    given = _given_settings(model, preset, settings or {})
+    given = given_settings(model, preset, settings or {})
     _check_options(steps, minutes, seed, threads, resume, force)
     _check_folder(folder, resume, force)
     if not isinstance(data, Data):
@@ -91,7 +91,7 @@ def train(
             if steps or minutes:
                 _set_budget(card.progress, trainer.model, steps, minutes)
         else:
-            trainer, card = _started(model, given, data, seed or 0, place)
+            trainer, card = _started(model, fitted_settings(model, given, data), data, seed or 0, place)
             _set_budget(card.progress, trainer.model, steps, minutes)
         _run(trainer, card, folder, progress)
         if plot:
@@ -100,11 +100,17 @@ def train(
     return Trained(folder, card, parameters, files.hash_tensors(trainer.best))
 
 
-def _given_settings(model: str, preset: str | None, settings: Mapping[str, Any]) -> Settings:
+def given_settings(model: str, preset: str | None, settings: Mapping[str, Any]) -> Settings:
     kind = model_class(model)
     if preset is not None and preset not in kind.presets:
         raise ForetalkError(f"{model} has no preset '{preset}'{did_you_mean(preset, kind.presets)}")
     return checked(kind.settings_type, {**kind.presets.get(preset or "", {}), **settings}, model)
+
+
+def fitted_settings(model: str, given: Settings, data: Data) -> Settings:
+    """What was not given takes the model's default for these data."""
+    kind = model_class(model)
+    return checked(kind.settings_type, {**kind.defaults(data), **given.model_dump(exclude_unset=True)}, model)
 
 
 def _check_options(

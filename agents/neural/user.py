@@ -12,25 +12,28 @@ from filelock import FileLock
 from ...corpus import dialogues
 from ...corpus.datasets import cache_folder
 from ...corpus.division_domain import AnyDomain, Division
+from ...domains import Domain
 from ...planner import ForetalkError
 from .data import Data, hold_out, load_data
 from .folder import FORMAT, load_model
-from .seq2seq import Seq2SeqSettings
+from .seq2seq import Seq2Seq, Seq2SeqSettings
 from .training import train
 
 CORPUS_SEED = 7_000_001
 CORPUS_SIZE = 12_000
-GENERATED = {"steps": 1400, "patience": 0, "check_every": 700, "hidden": 64, "partner": False}
-DIVISION = {"steps": 4000, "patience": 0, "check_every": 1000, "min_count": 10, "dropout": 0.1, "weight_decay": 0.05}
+GENERATED = {"steps": 1400, "patience": 0, "check_every": 700}
+DIVISION = {**Seq2Seq.division_defaults, "patience": 0, "check_every": 1000}
 
 
-def user_folder(domain: AnyDomain, changes: Mapping[str, Any] | None = None) -> Path:
+def user_folder(domain: AnyDomain, changes: Mapping[str, Any] | None = None, n: int | None = None) -> Path:
     """The cached model folder of the domain's simulator, which is trained first if it is not there or is damaged.
 
     Its name holds a hash of the domain and the recipe, so a change to either gives a new simulator.
+    `changes` to its settings, and a corpus of only `n` dialogues, are for quick trials.
     """
-    settings = {**(DIVISION if isinstance(domain, Division) else GENERATED), **(changes or {})}
-    recipe = (FORMAT, domain.hash, CORPUS_SEED, CORPUS_SIZE, Seq2SeqSettings(**settings).model_dump_json())
+    divides = isinstance(domain, Division)
+    settings = {**(DIVISION if divides else GENERATED), **(changes or {})}
+    recipe = (FORMAT, domain.hash, CORPUS_SEED, n or CORPUS_SIZE, Seq2SeqSettings(**settings).model_dump_json())
     folder = cache_folder() / "seq2seq" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
     if _finished(folder):
         return folder
@@ -41,7 +44,7 @@ def user_folder(domain: AnyDomain, changes: Mapping[str, Any] | None = None) -> 
         raise ForetalkError(f"{folder}: cannot be written: {error.strerror}; set FORETALK_CACHE") from None
     with claim:
         if not _finished(folder):
-            data = _data(domain)
+            data = load_data(domain.name, n=n) if divides else generated_data(domain, n or CORPUS_SIZE, CORPUS_SEED)
             print(f"Training the seq2seq user for {domain.name}, once, into {folder}", file=sys.stderr)
             train("seq2seq", data, folder, settings=settings, force=True, plot=False, progress=sys.stderr.isatty())
     return folder
@@ -53,8 +56,6 @@ def _finished(folder: Path) -> bool:
     return False
 
 
-def _data(domain: AnyDomain) -> Data:
-    if isinstance(domain, Division):
-        return load_data(domain.name)
-    parts = hold_out(list(dialogues(domain, CORPUS_SIZE, seed=CORPUS_SEED)))
-    return Data(*parts, domain.name, domain.vectors, CORPUS_SEED, f"generated from {domain.name}")
+def generated_data(domain: Domain, n: int, seed: int) -> Data:
+    parts = hold_out(list(dialogues(domain, n, seed=seed)))
+    return Data(*parts, domain.name, domain.vectors, seed, f"generated from {domain.name}")
