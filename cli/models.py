@@ -86,7 +86,7 @@ def experiment(name: str) -> Callable[[Any], click.Command]:
 @click.option("--paper", is_flag=True, help="Train with the preset paper, which takes days without --steps.")
 def lookahead(as_json: bool, **arguments: Any) -> None:
     """Jiang et al. (2019) against the simulated user: Table 3, and the sweeps over K and the hidden size."""
-    from ..agents.neural.lookahead_study import reproduce_lookahead
+    from ..agents.neural import reproduce_lookahead
 
     summary = reproduce_lookahead(**arguments, progress=options.watched())
     if as_json:

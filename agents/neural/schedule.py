@@ -10,6 +10,7 @@ _WARM_UP_STEPS = 30
 _COOLING = 0.4
 """The share of a run in which the learning rate falls to zero."""
 _HALVINGS = 10
+_EPOCHS_A_STAIR = 8
 _GAIN = 0.999
 """A validation loss is a gain if it is less than this share of the best before it."""
 
@@ -26,6 +27,7 @@ class Progress(BaseModel):
     """With the `cooling` schedule, the rate warms up, stays level, and falls to zero by the end of the budget.
 
     With `halving`, it is level for the whole budget of steps, and then halves with each of ten more epochs.
+    With `stepped`, it halves after every eight epochs, and the run never stops early.
     """
 
     steps: int | None
@@ -55,6 +57,8 @@ class Progress(BaseModel):
 
     def rate(self, settings: Settings) -> float:
         """The share of the full learning rate for the next step."""
+        if settings.schedule == "stepped":
+            return 0.5 ** (self.step // (_EPOCHS_A_STAIR * self.steps_per_epoch))
         if settings.schedule == "halving":
             level = self.stalled_at or self.steps
             return 0.5 ** (1 + (self.step - level) // self.steps_per_epoch) if level and self.step >= level else 1.0
@@ -64,5 +68,5 @@ class Progress(BaseModel):
         self.checks.append(check)
         losses, patience = [each.validation for each in self.checks], settings.patience
         watching = self.stalled_at is None and self.rate(settings) == 1 and 0 < patience < len(losses)
-        if watching and min(losses[-patience:]) >= _GAIN * min(losses[:-patience]):
+        if watching and settings.schedule != "stepped" and min(losses[-patience:]) >= _GAIN * min(losses[:-patience]):
             self.stalled_at = self.step

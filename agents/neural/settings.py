@@ -29,7 +29,7 @@ class Settings(_Frozen):
     """Applies to matrices only."""
     clip: float = Field(default=1.0, gt=0)
     """The largest L2 norm of the gradient."""
-    schedule: Literal["cooling", "halving"] = "cooling"
+    schedule: Literal["cooling", "halving", "stepped"] = "cooling"
     check_every: int = Field(default=250, ge=1)
     """Steps from one validation and checkpoint to the next."""
     patience: int = Field(default=4, ge=0)

@@ -3,14 +3,15 @@
 import math
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from filelock import FileLock, Timeout
 from torch import Tensor
 
+from ...corpus.journal import locked
 from ...corpus.picture import save_figure
 from ...corpus.progress import progress_bar
 from ...corpus.run import check_count
@@ -84,7 +85,9 @@ def train(
     steps = steps or (given.steps if "steps" in given.model_fields_set else None)
 
     generators = [place] if place.type == "cuda" else []
-    with _claimed(folder), cpu_threads(threads), torch.random.fork_rng(generators):
+    with suppress(OSError):  # The lock reports it.
+        folder.parent.mkdir(parents=True, exist_ok=True)
+    with locked(folder, folder), cpu_threads(threads), torch.random.fork_rng(generators):
         _check_folder(folder, resume, force)
         if resume and (folder / files.CHECKPOINT).exists():
             trainer, card = _resumed(folder, model, given, data, seed, place)
@@ -137,17 +140,6 @@ def _check_folder(folder: Path, resume: bool, force: bool) -> None:
         raise ForetalkError(f"{folder}: already holds a model; add --resume to go on with it, or --force to replace it")
     problem = f"has no {files.CHECKPOINT} to resume from" if resume else "is not empty"
     raise ForetalkError(f"{folder}: {problem}; name a new folder, or use --force to write a new model into this one")
-
-
-def _claimed(folder: Path) -> Any:
-    """Keeps a second run out of the folder until the block ends."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(folder / _LOCK).acquire(blocking=False)
-    except Timeout:
-        raise ForetalkError(f"{folder}: another run is training into this folder") from None
-    except OSError as error:
-        raise ForetalkError(f"{folder}: cannot be written: {error.strerror}") from None
 
 
 def _trainer(model: Any, data: Data, seed: int) -> tuple[Trainer, int]:

@@ -109,3 +109,5 @@ def test_from_an_empty_cache_the_user_is_competent_and_lookahead_closes_the_deal
     assert closed("--agent", "model") >= 0.95
     for role in ("customer", "server"):
         check_agent("model", "restaurant", role=role, n=5)
+    one, two = (selfplay("restaurant", "model", n=130, workers=workers).dialogues for workers in (1, 2))
+    assert one == two

@@ -1,12 +1,14 @@
 """The parts of seq2seq and lookahead, on small untrained networks."""
 
+import pickle
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
-from foretalk.agents.neural import load_data
+from foretalk.agents.neural import NeuralAgent, load_data
 from foretalk.agents.neural.decoding import MAX_TOKENS, Chance, decode
 from foretalk.agents.neural.gru import RaggedGRU
 from foretalk.agents.neural.lookahead import Lookahead
@@ -16,7 +18,9 @@ from foretalk.agents.neural.soap import Soap
 from foretalk.agents.neural.split_reader import SplitReader
 from foretalk.agents.neural.vocabulary import END, ME, SPECIALS, Vocabulary, tokenize
 from foretalk.agents.neural.word2vec import word2vec
+from foretalk.corpus import read
 from foretalk.corpus.division import goal_vector, parse_split
+from foretalk.domains import load_domain
 from foretalk.simulator import View
 from foretalk.simulator.protocol import Goal, Turn
 
@@ -108,6 +112,7 @@ def test_a_reply_needs_no_options_and_does_not_depend_on_its_batch(kind, data):
     with torch.inference_mode():
         together = model.replies(views, play)
         assert together == [model.replies([each], play)[0] for each in views]
+        assert together == pickle.loads(pickle.dumps(model)).replies(views, play)  # As it travels to a worker.
     assert len(set(together)) > 1
     assert all(0 < len(tokenize(text)) <= MAX_TOKENS for text in together)
 
@@ -188,3 +193,11 @@ def test_the_split_reader_never_takes_more_than_there_is():
     counts = [(1, 2, 3), (4, 1, 1)]
     known = [Side("first", goal_vector(each, (1, 3, 1)), talk[at:]) for at, each in enumerate(counts)]
     assert list(map(parse_split, reader.statements(known))) == counts
+
+
+@pytest.mark.parametrize("name", ["model", "lookahead"])
+def test_a_folder_of_format_1_still_says_what_it_said(name):
+    stored = Path(__file__).parent.parent / "fixtures" / "format-1"
+    agent = NeuralAgent(stored / name, load_domain(stored / "domain"), temperature=0)
+    views = [view(each, said) for each in list(read(stored / "corpus.jsonl"))[:3] for said in range(len(each["turns"]))]
+    assert agent.reply_batch(views) == (stored / f"{name}-replies.txt").read_text(encoding="utf-8").splitlines()

@@ -135,6 +135,15 @@ def test_the_papers_rate_is_level_and_then_halves_with_each_epoch():
     assert progress.last_step(settings) == 120
 
 
+def test_the_stepped_rate_halves_after_every_eight_epochs_and_never_stalls():
+    settings, progress = Settings(schedule="stepped", patience=1), Progress(steps=200, minutes=None, steps_per_epoch=10)
+    assert [progress.model_copy(update={"step": step}).rate(settings) for step in (0, 79, 80, 160)] == [1, 1, 0.5, 0.25]
+    for _ in range(3):
+        progress.step += 1
+        progress.add(Check(step=progress.step, train=1, validation=1, figures={}), settings)
+    assert progress.last_step(settings) == 200
+
+
 def test_the_vocabulary_holds_no_word_of_the_validation_data(restaurant_corpus, tmp_path):
     data = load_data(restaurant_corpus, n=12)
     data.validation[0]["turns"][0]["text"] += " zebra"
