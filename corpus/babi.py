@@ -86,7 +86,7 @@ def _exchange(text: str) -> list[TurnRecord]:
         raise ForetalkError(
             "the system's reply is missing after the tab"
             if "\t" in text
-            else f"expected a turn (the user's words, a tab, and the system's), 'NAME R_attribute VALUE' or '{NO_RESULT}'"
+            else f"expected a turn (two texts with a tab between them), 'NAME R_attribute VALUE' or '{NO_RESULT}'"
         )
     return [user_turn(parts[0]), system_turn(parts[1])]
 

@@ -2,15 +2,16 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 import orjson
 
-from ...corpus import Dialogue, division, read, read_meta
-from ...corpus.datasets import DATASETS, dataset_folder
+from ...corpus import Dialogue, babi, division, read, read_meta
+from ...corpus.babi_knowledge import TASKS, Knowledge, file_beside, knowledge_beside, read_knowledge, task_file
+from ...corpus.datasets import dataset_folder
 from ...corpus.run import check_count
 from ...planner import ForetalkError
 
@@ -19,6 +20,7 @@ Vectors = dict[str, list[str]]
 
 _HELD_OUT_EVERY = 10
 _MOST_HELD_OUT = 1000
+_BABI_TASKS = {babi.NAME: 6, **{f"babi-{task}": task for task in TASKS}}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Data:
     seed: int | None = None
     """The seed of the corpus's scenarios, if it has one."""
     source: str = ""
+    knowledge: Knowledge = field(default_factory=dict)
+    """The knowledge base beside a dialog bAbI file."""
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -51,16 +55,25 @@ def hold_out(dialogues: list[Dialogue]) -> tuple[list[Dialogue], list[Dialogue]]
     return dialogues[:-count], dialogues[-count:]
 
 
+def locate(source: str | Path, *, test: bool = False) -> Path:
+    """A file, or the training or test file of `dealornodeal`, `babi-1` to `babi-6`, or `dialog-babi` (task 6)."""
+    name = "" if os.path.isfile(source) else str(source).lower()
+    if name == division.NAME:
+        return dataset_folder(name) / ("test.txt" if test else "train.txt")
+    if task := _BABI_TASKS.get(name):
+        return dataset_folder(babi.NAME) / task_file(task, "tst" if test else "trn")
+    return Path(source)
+
+
 def load_data(source: str | Path, validation: str | Path | None = None, n: int | None = None) -> Data:
-    """Read a corpus, a Deal or No Deal file or a data set; with `n`, only the first dialogues of each file.
+    """Read a corpus, a public data file or a data set; with `n`, only the first dialogues of each file.
 
     Validation dialogues come from `validation`, or else from the validation file beside a training file, or else
     they are held out.
     """
     if n is not None:
         check_count("the number of dialogues", n, least=2)
-    named = str(source).lower() in DATASETS and not os.path.isfile(source)
-    path = dataset_folder(str(source).lower()) / "train.txt" if named else Path(source)
+    path = locate(source)
     dialogues = _read(path, n)
     meta, domain = read_meta(path), dialogues[0]["domain"]
     if meta:
@@ -69,17 +82,18 @@ def load_data(source: str | Path, validation: str | Path | None = None, n: int |
         vectors = {role: list(division.FACTS) for role in division.ROLES}
     else:
         vectors = _vectors_seen(path, dialogues)
-    _check(path, dialogues, domain, vectors)
+    check_goals(path, dialogues, domain, vectors)
 
     if other := Path(validation) if validation else _sibling(path):
         train, held_out = dialogues, _read(other, n)
-        _check(other, held_out, domain, vectors)
+        check_goals(other, held_out, domain, vectors)
     else:
         train, held_out = hold_out(dialogues)
         if not train:
             raise ForetalkError(f"{path}: holds one dialogue; training needs at least two, as one validates")
     seed = meta["options"].get("seed") if meta else None
-    return Data(train, held_out, domain, vectors, seed if isinstance(seed, int) else None, str(source))
+    knowledge = read_knowledge(base) if domain == babi.NAME and (base := knowledge_beside(path)) else {}
+    return Data(train, held_out, domain, vectors, seed if isinstance(seed, int) else None, str(source), knowledge)
 
 
 def _read(path: Path, n: int | None) -> list[Dialogue]:
@@ -90,7 +104,9 @@ def _read(path: Path, n: int | None) -> list[Dialogue]:
 
 
 def _sibling(path: Path) -> Path | None:
-    """`corpus.validation.jsonl` beside `corpus.train.jsonl`, or `val.txt` beside `train.txt`."""
+    """`corpus.validation.jsonl` beside `corpus.train.jsonl`, `val.txt` beside `train.txt`, or `dev` beside `trn`."""
+    if "trn" in path.name.lower() and (dev := file_beside(path, "dev")):
+        return dev
     stem, dot, part = path.stem.rpartition(".")
     names = [path.with_stem(stem + dot + other) for other in ("validation", "val") if part == "train"]
     return next((name for name in names if name.is_file() and name.stat().st_size), None)
@@ -99,7 +115,7 @@ def _sibling(path: Path) -> Path | None:
 def _vectors_seen(path: Path, dialogues: list[Dialogue]) -> Vectors:
     """For a corpus with no description. A fact that never holds in it has an empty name."""
     vectors = {role: [""] * len(goal["vector"]) for role, goal in dialogues[0]["goals"].items()}
-    _check(path, dialogues, dialogues[0]["domain"], vectors)
+    check_goals(path, dialogues, dialogues[0]["domain"], vectors)
     for dialogue in dialogues:
         for role, goal in dialogue["goals"].items():
             held = [position for position, bit in enumerate(goal["vector"]) if bit]
@@ -108,7 +124,7 @@ def _vectors_seen(path: Path, dialogues: list[Dialogue]) -> Vectors:
     return vectors
 
 
-def _check(path: Path, dialogues: list[Dialogue], domain: str, vectors: Vectors) -> None:
+def check_goals(path: Path, dialogues: list[Dialogue], domain: str, vectors: Vectors) -> None:
     sizes = {role: len(facts) for role, facts in vectors.items()}
     for dialogue in dialogues:
         goals, where = dialogue["goals"], f"{path}: dialogue '{dialogue['id']}'"

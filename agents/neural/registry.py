@@ -10,6 +10,9 @@ MODELS = {
     "lookahead": (".lookahead", "Lookahead"),
     "seq2seq": (".seq2seq", "Seq2Seq"),
     "foresight": (".foresight", "Foresight"),
+    "rnn": (".responders.rnn", "Rnn"),
+    "transformer": (".responders.transformer", "Transformer"),
+    "pointer": (".responders.pointer", "Pointer"),
 }
 
 
