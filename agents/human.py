@@ -1,25 +1,57 @@
-"""A person at the terminal, as one side of a dialogue."""
+"""A person as one side of a dialogue: what they are told, here and on the web page, and play at the terminal."""
 
 import math
 import secrets
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import count
 from pathlib import Path
 
 from ..corpus.division import NO_DEAL, SELECT, format_split, goal_numbers
 from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
 from ..corpus.record import Dialogue
 from ..corpus.transcript import format_goals, format_statements, printable
+from ..domains import Domain
 from ..language.wording import render
-from ..simulator import View
+from ..simulator import Act, View
 from ..simulator.division_referee import worded_options
 from .evaluation import selfplay
 from .specs import Spec
 
 _HELP = "Type what you say. /options lists what you could say, /goal repeats your goal, and /quit leaves."
 
+MOST_SUGGESTIONS = 30
 
-def _stating(domain: AnyDomain, view: View) -> bool:
+
+def is_stating(domain: AnyDomain, view: View) -> bool:
+    """Whether the talk of an object division is over, so that a statement is due."""
     return isinstance(domain, Division) and bool(view.history) and view.history[-1].act == SELECT
+
+
+def introduction(domain: AnyDomain, role: str) -> str:
+    if isinstance(domain, Division):
+        return f"You speak {role}. {domain.about}"
+    return f"You are the {role}. {domain.scripts[domain.role_number(role)].about}".strip()
+
+
+def goal_lines(view: View) -> list[str]:
+    return view.goal.text.splitlines() or ["None of your private facts holds."]
+
+
+def plain_wording(domain: Domain, role: str, act: Act) -> str:
+    """An act's first wording."""
+    template = domain.scripts[domain.role_number(role)].says[act.name][0]
+    return render(template, act.args, [domain.words[arg] for arg in act.args], 0).text
+
+
+def suggestions(domain: AnyDomain, view: View) -> list[str]:
+    """Texts for the view's options. Past MOST_SUGGESTIONS in a PDDL domain, the actions take turns, so each shows."""
+    if isinstance(domain, Division):
+        counts, _ = goal_numbers(view.goal.vector)
+        return list(worded_options(counts, is_stating(domain, view)).values())
+    counters = defaultdict[str, Iterator[int]](count)
+    shown = set(sorted(view.options, key=lambda act: next(counters[act.name]))[:MOST_SUGGESTIONS])
+    return [plain_wording(domain, view.role, act) for act in view.options if act in shown]
 
 
 class _Person:
@@ -36,12 +68,12 @@ class _Person:
     def reply(self, view: View) -> str:
         if not self._briefed:
             self._briefed = True
-            self._write(self._introduction(view))
+            self._write(introduction(self._domain, view.role))
             self._write(f"{self._goal(view)}\n{_HELP}\n")
         self.catch_up([(turn.role, turn.text) for turn in view.history])
         if view.unclear:
             self._write("(Not understood. Say it another way, or see /options.)")
-        elif _stating(self._domain, view):
+        elif is_stating(self._domain, view):
             self._write(f"(The talk is over. State what you take, as in '{format_split((1, 0, 2))}', or '{NO_DEAL}'.)")
         while True:
             try:
@@ -62,23 +94,12 @@ class _Person:
                 self._write(printable(f"{role}: {text}"))
         self._shown = len(turns)
 
-    def _introduction(self, view: View) -> str:
-        if isinstance(self._domain, Division):
-            return f"You speak {view.role}. {self._domain.about}"
-        return f"You are the {view.role}. {self._domain.scripts[self._role].about}".strip()
-
     def _goal(self, view: View) -> str:
-        return "\n".join(f"  {line}" for line in view.goal.text.splitlines() or ["None of your private facts holds."])
+        return "\n".join(f"  {line}" for line in goal_lines(view))
 
     def _options(self, view: View) -> str:
-        if isinstance(self._domain, Division):
-            counts, _ = goal_numbers(view.goal.vector)
-            return "\n".join(f"  {text}" for text in worded_options(counts, _stating(self._domain, view)).values())
-        says, words = self._domain.scripts[self._role].says, self._domain.words
-        texts = (
-            render(says[act.name][0], act.args, [words[arg] for arg in act.args], 0).text for act in view.options[:30]
-        )
-        return "\n".join(f"  {text}" for text in texts) + ("\n  ..." if len(view.options) > 30 else "")
+        texts = suggestions(self._domain, view)
+        return "\n".join(f"  {text}" for text in texts) + ("\n  ..." if len(view.options) > len(texts) else "")
 
 
 def chat(
