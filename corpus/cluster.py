@@ -2,7 +2,9 @@
 
 import logging
 import os
+import secrets
 import site
+import sys
 import tempfile
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -17,9 +19,12 @@ from .workers import TRIES, Packed, results_of
 
 LOCAL = "local"
 
+_TOKEN = secrets.token_hex(32)
+"""One for the process, as Ray reads it only once."""
+
 
 def quiet_environment(scratch: str | Path) -> dict[str, str]:
-    """The variables with which a cluster stays on loopback and calls nobody.
+    """The variables with which a cluster stays on loopback, admits only its owner, and calls nobody.
 
     Even with usage statistics off, a head node asks the clouds' metadata services where it is, unless the home folder
     has a file that says so.
@@ -28,6 +33,8 @@ def quiet_environment(scratch: str | Path) -> dict[str, str]:
     return {
         "HOME": str(scratch),
         "PYTHONUSERBASE": site.getuserbase(),
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN") or _TOKEN,
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_USAGE_STATS_ENABLED": "0",
     }
@@ -52,25 +59,26 @@ def _connected(address: str) -> Generator[Any, None, None]:
     """Gives the `ray` module. A connection that the program has made itself is used, and left open."""
     if not find_spec("ray"):
         raise ForetalkError("""--ray needs Ray, from the extra 'ray': run pip install ".[ray]" in the checkout""")
-    with tempfile.TemporaryDirectory(prefix="foretalk-") as scratch:
-        quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
-        home = {"env_vars": {"HOME": str(Path.home())}}
-        with _variables(quiet_environment(scratch) if address == LOCAL else {}):
-            import ray
+    if "ray" in sys.modules and sys.modules["ray"].is_initialized():
+        yield sys.modules["ray"]
+        return
+    home = {"HOME": str(Path.home())}
+    own = {"include_dashboard": False, "_node_ip_address": "127.0.0.1", "runtime_env": {"env_vars": home}}
+    with (
+        tempfile.TemporaryDirectory(prefix="foretalk-") as scratch,
+        _variables(quiet_environment(scratch) if address == LOCAL else {}),
+    ):
+        import ray
 
-            theirs = ray.is_initialized()
-            try:
-                if not theirs and address == LOCAL:
-                    ray.init(LOCAL, include_dashboard=False, _node_ip_address="127.0.0.1", runtime_env=home, **quiet)
-                elif not theirs:
-                    ray.init(address, **quiet)
-            except (ConnectionError, RuntimeError, ValueError) as error:
-                raise ForetalkError(f"cannot join the Ray cluster '{address}': {error}") from None
         try:
-            yield ray
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **(own if address == LOCAL else {}))
+        except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+            raise ForetalkError(f"cannot join the Ray cluster '{address}': {error}") from None
+        try:
+            with _variables(home):
+                yield ray
         finally:
-            if not theirs:
-                ray.shutdown()
+            ray.shutdown()
 
 
 def _task(packed: Packed, unit: Any) -> list[Any]:

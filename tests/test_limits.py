@@ -1,5 +1,6 @@
 """Input past a limit is refused with its cause, under a cap on memory. Large input below the limits works."""
 
+import gzip
 import resource
 import subprocess
 import sys
@@ -58,24 +59,60 @@ TOO_LARGE = {
     "vast YAML depth": ({**FILES, "dialogue.yaml": "roles: " + "[" * 500_000}, " nest"),
     "YAML aliases": ({**FILES, "dialogue.yaml": LAUGHS}, "the limit of 300,000 values"),
     "template": (edited(("Then I", "{a|" * 100)), "a template of 'leave' nests deeper"),
+    "template length": (edited(("Then I", "x" * 5001)), "a template of 'leave' is longer than the limit of 5,000"),
+    "types": (edited(("(:types day", f"(:types day {' '.join(f't{i}' for i in range(201))}")), "limit of 200 types"),
     "file": ({**FILES, "problem.pddl": " " * 2_000_001}, "problem.pddl: is longer than the limit"),
 }
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+def refusal(*arguments):
+    """The command's message, with 1 GB of address space and 30 seconds of the processor."""
+    done = subprocess.run(
+        [sys.executable, "-m", "foretalk.cli", *arguments],
+        capture_output=True,
+        text=True,
+        env={"OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=cap,
+    )
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: ")
+    return done.stderr
 
 
 @pytest.mark.parametrize("name", TOO_LARGE)
 def test_refusal(tmp_path, name):
     files, message = TOO_LARGE[name]
-    done = subprocess.run(
-        [sys.executable, "-m", "foretalk.cli", "domain", "check", write_domain(tmp_path / "d", files)],
-        capture_output=True,
-        text=True,
-        env={"OPENBLAS_NUM_THREADS": "1"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)),
-        timeout=120,
-    )
-    assert done.returncode == 1
-    assert done.stderr.startswith("Error: ")
-    assert message in done.stderr
+    assert message in refusal("domain", "check", write_domain(tmp_path / "d", files))
+
+
+def test_a_line_that_unpacks_without_end_is_refused(tmp_path):
+    (tmp_path / "c.jsonl.gz").write_bytes(gzip.compress(b"x" * 10_000_000) * 300)
+    assert "c.jsonl.gz:1: the line passes the limit of 50,000,000" in refusal("stats", tmp_path / "c.jsonl.gz")
+
+
+def test_json_that_nests_without_end_is_refused(tmp_path):
+    (tmp_path / "c.jsonl").write_text('{"id": ' + "[" * 5_000_000)
+    assert "c.jsonl:1: not JSON: recursion limit exceeded" in refusal("stats", tmp_path / "c.jsonl")
+
+
+def endless_search(tmp_path):
+    goal = ("(:goal (settled))", "(:goal (forall (?d - day) (passed ?d)))")
+    return write_domain(tmp_path / "d", edited(days(30), *HISTORY, goal, ("[1, 3]", "30")))
+
+
+@pytest.mark.slow
+def test_the_full_limits_of_search_fit_under_the_cap(tmp_path):
+    folder = endless_search(tmp_path)
+    assert "passed the limit of 1,000,000 steps" in refusal("generate", folder, "-o", tmp_path / "c.jsonl")
+    drives = " ".join(f"(drives {day})" for day in days(30)[1].split()[:-2])
+    problem = folder / "problem.pddl"
+    problem.write_text(problem.read_text().replace("(:init", f"(:init {drives}"))
+    assert "passed the limit of 1,000,000 states" in refusal("plan", folder / "domain.pddl", problem)
 
 
 def test_a_billion_states_are_no_obstacle_while_plans_are_short(tmp_path):
@@ -87,8 +124,7 @@ def test_a_billion_states_are_no_obstacle_while_plans_are_short(tmp_path):
 
 def test_a_search_that_must_visit_them_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(sweep, "MAX_STEPS", 20_000)
-    goal = ("(:goal (settled))", "(:goal (forall (?d - day) (passed ?d)))")
-    folder = write_domain(tmp_path / "d", edited(days(30), *HISTORY, goal, ("[1, 3]", "30")))
+    folder = endless_search(tmp_path)
     with pytest.raises(LimitError, match="domain 'lift': planning one turn passed the limit of 20,000 steps"):
         corpus.generate(folder, tmp_path / "c.jsonl", 1000)
 

@@ -39,7 +39,7 @@ def test_a_cluster_of_its_own_writes_the_same_bytes(tmp_path):
     for name, more in (("here", ()), ("ray", ("--ray",))):
         (tmp_path / name).mkdir()
         process = start("generate", "restaurant", "-n", 2000, "-o", tmp_path / name / "c.jsonl", *more)
-        assert process.communicate() == ("", f"Wrote 2,000 dialogues to {tmp_path / name / 'c.jsonl'}\n")
+        assert process.communicate(timeout=120) == ("", f"Wrote 2,000 dialogues to {tmp_path / name / 'c.jsonl'}\n")
     assert contents(tmp_path / "here") == contents(tmp_path / "ray")
 
 
