@@ -14,13 +14,15 @@ from foretalk.domains import Domain
 from foretalk.planner.judge import Judge
 from foretalk.planner.strips import Knowledge
 
+SEED = 7
 FORETALK = str(Path(sys.executable).with_name("foretalk"))
 
 # A child's peak memory counts its parent's, so commands are started by a process that has imported nothing.
 _LAUNCHER = """
-import os, sys
+import os, sys, time
+began = time.monotonic()
 _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+print(usage.ru_utime + usage.ru_stime, time.monotonic() - began, usage.ru_maxrss / 1024)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
 
@@ -28,6 +30,7 @@ sys.exit(os.waitstatus_to_exitcode(status))
 class Timing(NamedTuple):
     seconds: float
     """User and system time of the whole process."""
+    wall: float
     megabytes: float
     output: str
 
@@ -45,8 +48,8 @@ def run(*command: object, repeats: int = 1) -> Timing:
         if done.returncode:
             sys.exit(done.stderr)
         output, _, usage = done.stdout.rstrip().rpartition("\n")
-        seconds, megabytes = map(float, usage.split())
-        timings.append(Timing(seconds, megabytes, output))
+        seconds, wall, megabytes = map(float, usage.split())
+        timings.append(Timing(seconds, wall, megabytes, output))
     return sorted(timings)[repeats // 2]
 
 

@@ -1,19 +1,18 @@
-"""`foretalk plan` beside pyperplan's breadth-first search.  Usage: python benchmarks/plan.py FOLDER
+"""`foretalk plan` beside pyperplan's breadth-first search, on the tasks in FORETALK_DATA/ipc.
 
-FOLDER holds a folder for each task, with domain.pddl and problem.pddl. Search is timed from each planner's own ground
-task, which both have cut down to what the goal needs, as the best of five runs. Foretalk's time includes
-building its successor tables.
+Search is timed from each planner's own ground task, which both have cut down to what the goal needs, as the best of
+five runs. Foretalk's time includes building its successor tables.
 """
 
+import os
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from measure import FORETALK, header, row, run, use_one_core
+from measure import FORETALK, header, row, run
 from pyperplan import grounding
 from pyperplan.pddl.parser import Parser
 from pyperplan.search import breadth_first_search
@@ -33,10 +32,11 @@ def best_time(work: Callable[[], object]) -> float:
     return min(times)
 
 
-def main() -> None:
-    use_one_core()
-    header(["task", "cost", "search ms", "pyperplan's search ms", "ratio", "command s", "pyperplan's command s"])
-    for folder in sorted(path for path in Path(sys.argv[1]).iterdir() if path.is_dir()):
+def tasks(scratch: Path) -> None:
+    if "FORETALK_DATA" not in os.environ:
+        return print("Skipped: it needs FORETALK_DATA.")
+    header(["Task", "Cost", "Search, ms", "pyperplan's, ms", "Ratio", "Command, s", "pyperplan's, s"])
+    for folder in sorted(path for path in Path(os.environ["FORETALK_DATA"], "ipc").iterdir() if path.is_dir()):
         files = [folder / "domain.pddl", folder / "problem.pddl"]
         task = relevant_part(ground(read_definition(*map(read_source, files))))
         found, ours = solve(task), best_time(partial(solve, task))
@@ -49,11 +49,6 @@ def main() -> None:
             row(*cells, "cannot read it", "", command, "")
             continue
         theirs = best_time(partial(breadth_first_search, their_task))
-        with tempfile.TemporaryDirectory() as scratch:  # pyperplan writes its plan beside the problem.
-            copies = [shutil.copy(file, scratch) for file in files]
-            their_command = run(sys.executable, "-m", "pyperplan", "-l", "error", *copies, repeats=3).seconds
+        copies = [shutil.copy(file, scratch) for file in files]  # pyperplan writes its plan beside the problem.
+        their_command = run(sys.executable, "-m", "pyperplan", "-l", "error", *copies, repeats=3).seconds
         row(*cells, f"{theirs * 1000:.2f}", f"{theirs / ours:.1f}", command, f"{their_command:.2f}")
-
-
-if __name__ == "__main__":
-    main()
