@@ -53,12 +53,11 @@ class RasaAgent:
         return self._client.each(self._turn, views)
 
     async def _turn(self, ask: Ask, view: View) -> str:
-        """A bot that was not understood hears the partner's last text again."""
         heard = [turn.text for turn in view.history if turn.role != view.role]
         sender = self._senders.get(view.dialogue_id)
-        if sender is None or len(view.history) < 2:
+        if sender is None or len(view.history) < 2 or view.unclear:
             sender = await self._begin(ask, view)
-            # In a dialogue that it meets halfway, as after a restart, the bot catches up.
+            # To try a turn again, or to join a dialogue halfway, the bot hears it all anew.
             if view.history and view.history[0].role == view.role:
                 await self._say(ask, sender, None)
             for text in heard[:-1]:

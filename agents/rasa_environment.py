@@ -25,6 +25,8 @@ _QUIET = {
     "TF_CPP_MIN_LOG_LEVEL": "2",
     "PYTHONUTF8": "1",
 }
+_NOT_FOR_RASA = ("PYTHONPATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
+"""These would mix Foretalk's packages with Rasa's, or have TensorFlow compiled afresh at each start."""
 
 
 def _home() -> Path:
@@ -42,8 +44,7 @@ def _run(command: list[str | Path], failure: str, folder: Path | None = None) ->
 
 
 def _environment() -> dict[str, str]:
-    """Without what would put Foretalk's packages into Rasa's Python."""
-    return {**_QUIET, **{name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}}
+    return {**_QUIET, **{name: value for name, value in os.environ.items() if name not in _NOT_FOR_RASA}}
 
 
 def _python() -> str:
@@ -91,7 +92,9 @@ def train_rasa(project: str | Path) -> Path:
     project = Path(project)
     rasa = _rasa(project)
     _run([rasa, "data", "validate", "--fail-on-warnings"], f"{project}: Rasa found the faults above", project)
-    _run([rasa, "train", "--augmentation", "0"], f"{project}: Rasa's training failed, as shown above", project)
+    # Augmentation joins stories end to end, but each has a goal of its own. It also takes most of the time.
+    training = [rasa, "train", "--skip-validation", "--augmentation", "0"]
+    _run(training, f"{project}: Rasa's training failed, as shown above", project)
     return _latest_model(project)
 
 

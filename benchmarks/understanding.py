@@ -2,13 +2,14 @@
 
 python benchmarks/understanding.py benchmarks/paraphrases/test.jsonl
 python benchmarks/understanding.py benchmarks/paraphrases/development.jsonl --fit
+python benchmarks/understanding.py benchmarks/paraphrases/test.jsonl --rasa   # after: foretalk rasa setup
 """
 
 import argparse
 import dataclasses
 import gc
 import json
-import math
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,13 +20,18 @@ from measure import header, row, use_one_core
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from foretalk.corpus import dialogues
+from foretalk.agents.rasa_environment import serve_rasa, train_rasa
+from foretalk.corpus import dialogues, generate
+from foretalk.corpus.exports import export
 from foretalk.domains import Domain, load_domain
 from foretalk.language import BuiltinUnderstanding, Heard
 from foretalk.language.paraphrases import CONFIDENCE, Candidate, chances
+from foretalk.language.understanding import load_understanding
 from foretalk.planner.task import Act
+from foretalk.simulator.intervals import paired_share, share
 
 _PENALTY = 0.05
+_VERDICTS = ("right", "unclear", "misread")
 
 
 class Case(NamedTuple):
@@ -76,23 +82,15 @@ def versions(domains: dict[str, Domain]) -> Iterator[tuple[str, dict[str, Builti
         yield version, readers
 
 
-def share(count: int, total: int) -> str:
-    """With its 95% Wilson interval."""
-    z = 1.96
-    centre = (count + z**2 / 2) / (total + z**2)
-    half = z * math.sqrt(count * (total - count) / total + z**2 / 4) / (total + z**2)
-    return f"{count / total:.1%} ({max(centre - half, 0):.1%} to {centre + half:.1%})"
-
-
 def tabulate(title: str, cases: list[Case], readings: list[str | None]) -> None:
-    header([title, "lines", "right", "unclear", "misread"])
+    header([title, "lines", *_VERDICTS])
     verdicts = [
         "right" if reading == case.label else "misread" if reading else "unclear"
         for case, reading in zip(cases, readings, strict=True)
     ]
     for group in ("all", *dict.fromkeys(case.domain for case in cases), *sorted({case.kind for case in cases})):
         some = [each for case, each in zip(cases, verdicts, strict=True) if group in ("all", case.domain, case.kind)]
-        row(group, len(some), *(share(some.count(each), len(some)) for each in ("right", "unclear", "misread")))
+        row(group, len(some), *(share(some.count(each), len(some)).format(".1%") for each in _VERDICTS))
 
 
 def score(domains: dict[str, Domain], cases: list[Case], *, show_errors: bool) -> None:
@@ -110,6 +108,25 @@ def score(domains: dict[str, Domain], cases: list[Case], *, show_errors: bool) -
             if show_errors and reading != case.label:
                 print(f'{case.domain}: "{case.heard.text}" is {case.label}, but was read as {reading}')
     print(f"\nOther wording: {np.median(timings) * 1e3:.1f} ms a text (median); {max(timings):.1f} s for the first.")
+
+
+def beside_rasa(domains: dict[str, Domain], cases: list[Case]) -> None:
+    """Rasa is trained on each domain's export, which holds the templates and examples that ours learns from."""
+    readings: dict[str, list[str | None]] = {"built in": [], "Rasa": []}
+    cases = [case for name in domains for case in cases if case.domain == name]
+    for name, domain in domains.items():
+        heard = [case.heard for case in cases if case.domain == name]
+        with tempfile.TemporaryDirectory() as folder:
+            generate(domain, n=1000, seed=1, output=Path(folder, "corpus.jsonl"))
+            export(Path(folder, "corpus.jsonl"), "rasa", project := Path(folder, "bot"))
+            train_rasa(project)
+            with serve_rasa(project) as server:
+                for some, spec in zip(readings.values(), ("builtin", server.spec), strict=True):
+                    some += [each and str(each.act) for each in load_understanding(spec, domain).read(heard)]
+    for title, some in readings.items():
+        tabulate(title, cases, some)
+    right = ([each == case.label for each, case in zip(some, cases, strict=True)] for some in readings.values())
+    print(f"\nRight, built in less Rasa, paired: {paired_share(*right).format('+.1%')}")
 
 
 def seconds_each(reader: BuiltinUnderstanding, batch: list[Heard]) -> float:
@@ -182,11 +199,14 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--errors", action="store_true", help="list the lines that are not read right")
     parser.add_argument("--fit", action="store_true", help="fit the weights of the evidence to this file")
+    parser.add_argument("--rasa", action="store_true", help="train Rasa on each domain, and score it beside ours")
     options = parser.parse_args()
     use_one_core()
     domains, cases = load(options.file)
     if options.fit:
         fit(domains, cases)
+    elif options.rasa:
+        beside_rasa(domains, cases)
     else:
         score(domains, cases, show_errors=options.errors)
         time_templates(domains)

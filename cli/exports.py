@@ -6,12 +6,12 @@ import click
 
 from . import options
 
-_FORMATS = ("parquet", "csv", "messages", "parlai", "convlab", "rasa", "jsonl")
+FORMATS = ("parquet", "csv", "messages", "parlai", "convlab", "rasa", "jsonl")
 
 
 @click.command()
 @click.argument("path", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
-@click.option("--to", required=True, type=click.Choice(_FORMATS, case_sensitive=False))
+@click.option("--to", required=True, type=click.Choice(FORMATS, case_sensitive=False))
 @click.option(
     "-o", "--output", type=options.FILE, metavar="PATH", required=True, help="A file, or for convlab and rasa a folder."
 )

@@ -71,8 +71,8 @@ def _restore(value: Any, left: dict[str, Any]) -> None:
             value[key] = inner
 
 
-def dialogue_batches(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.Table]:
-    """Tables of a few dialogues each, all with the same columns. There is always one."""
+def _tables(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.Table]:
+    """Tables of a few dialogues each, all with the same columns."""
     kind = _arrow_type(Dialogue, roles)
     schema, shape = pa.schema(kind), _shape(kind)
 
@@ -82,22 +82,21 @@ def dialogue_batches(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Ite
         return pyarrow.json.read_json(pa.BufferReader(lines), reading, parsing)
 
     # Each record becomes JSON at once: Arrow reads that faster than dictionaries, and it notices unknown keys.
-    records, empty = map(orjson.dumps, dialogues), True
+    records = map(orjson.dumps, dialogues)
     while batch := list(islice(records, _BATCH)):
-        lines, empty = b"\n".join(batch), False
+        lines = b"\n".join(batch)
         try:
-            table, extras = parse(lines, "error"), [None] * len(batch)
+            table, extras = parse(lines, "error"), pa.nulls(len(batch), pa.string())
         except pa.ArrowInvalid:
             table = parse(lines, "ignore")
             lefts = (_leftovers(orjson.loads(record), shape) for record in batch)
-            extras = [orjson.dumps(left) if left else None for left in lefts]
-        yield table.append_column(EXTRA, pa.array(extras, pa.string()))
-    if empty:
-        yield schema.append(pa.field(EXTRA, pa.string())).empty_table()
+            extras = pa.array([orjson.dumps(left) if left else None for left in lefts], pa.string())
+        yield table.append_column(EXTRA, extras)
 
 
 def write_parquet(file: BinaryIO, dialogues: Iterable[Dialogue], roles: Sequence[str], meta: Meta | None) -> None:
-    batches = dialogue_batches(dialogues, roles)
+    """There is at least one dialogue."""
+    batches = _tables(dialogues, roles)
     group = [next(batches)]
     schema = group[0].schema.with_metadata({_DESCRIPTION: orjson.dumps(meta)} if meta else {})
     with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:

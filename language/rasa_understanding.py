@@ -13,7 +13,9 @@ from .rasa_names import EITHER, Parameter, intent_name, parameters, plain, token
 from .understanding import MAX_TEXT, Heard, Reading
 from .wording import Span
 
-CONFIDENCE = 0.5
+CONFIDENCE = 0.3
+_DISCOUNT = 0.9
+"""Rasa does not know the state, so this much of its confidence in actions that are not allowed goes to the rest."""
 _REMEMBERED = 1 << 16
 
 
@@ -91,11 +93,15 @@ class RasaUnderstanding:
         return [self._actions[name] for name in map(plain, (intent or "").split(EITHER)) if name in self._actions]
 
     def _reading(self, parse: _Parse, allowed: Mapping[str, Sequence[Act]]) -> Reading | None:
-        """Rasa does not know the state, so its confidence in intents that cannot be meant now is shared out."""
-        ranking = parse.intent_ranking or [parse.intent]
-        possible = [each for each in ranking if any(map(allowed.get, self._meant(each.name)))]
+        ranking = [(each, self._meant(each.name)) for each in parse.intent_ranking or [parse.intent]]
+        possible = [each for each, actions in ranking if any(map(allowed.get, actions))]
+        ruled_out = sum(each.confidence for each, actions in ranking if actions and not any(map(allowed.get, actions)))
         best = max(possible, key=lambda each: each.confidence, default=None)
-        if best is None or best.confidence < CONFIDENCE:
+        if (
+            not best
+            or best.confidence < CONFIDENCE * (1 - _DISCOUNT * ruled_out)
+            or parse.intent.name == "nlu_fallback"
+        ):
             return None
         mentions = [_Mention(entity, self._named(str(entity.value))) for entity in parse.entities]
         readings = [

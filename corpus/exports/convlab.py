@@ -38,8 +38,8 @@ _log = logging.getLogger(__name__)
 
 def _split(source: Source) -> str:
     """As the description says, or else the file's name."""
-    split = source.meta and source.meta["options"].get("split")
-    words = [split.get("part")] if isinstance(split, dict) else re.split(r"[\W_]+", source.path.name.lower())
+    part = source.meta and source.meta["options"].get("part")
+    words = [str(part)] if part else re.split(r"[\W_]+", source.path.name.lower())
     return next((_SPLITS[word] for word in reversed(words) if word in _SPLITS), "train")
 
 

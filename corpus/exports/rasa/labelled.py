@@ -10,15 +10,17 @@ from ...record import Dialogue, TurnRecord, recorded_act
 from ..source import Source
 from .files import response, write_config, write_data, write_domain
 from .lexicon import Lexicon
-from .nlu import write_nlu
+from .nlu import OUT_OF_SCOPE, write_nlu
 from .policy import Policy, Slot, response_name
 from .rehearsal import Talks, rehearse
 
-MAX_STORIES = 50
+MAX_STORIES = 30
 
 _CHECKED_RULES = 200
 """Rasa's search for contradictions takes quadratic time, and these rules exclude each other by construction."""
 _TRIED_STORIES = 1000
+_PARDON, _FALLBACK = "utter_default", "action_default_fallback"
+"""The second says the first, and forgets the message. Rasa also runs it where no rule applies."""
 _NEAR = ["low", "digit", "pattern"]
 _PIPELINE = [
     {"name": "RegexFeaturizer", "case_sensitive": False},
@@ -53,7 +55,7 @@ def write_labelled(source: Source, dialogues: list[Dialogue], facts: list[str], 
     rules = list(policy.rules())
     for intent in intents:  # Rasa wants every intent in some rule, even those that only a referee needs.
         if intent not in policy.answered:
-            reply = [] if intent in policy.final else [{"action": "action_default_fallback"}]
+            reply = [] if intent in policy.final else [{"action": _FALLBACK if intent == OUT_OF_SCOPE else _PARDON}]
             rules.append({"rule": f"no answer to {intent}", "steps": [{"intent": intent}, *reply]})
     write_data(folder / "data/rules.yml", f"what the {source.roles[role]!r} says when", {"rules": rules})
 
@@ -69,7 +71,7 @@ def write_labelled(source: Source, dialogues: list[Dialogue], facts: list[str], 
         "intents": [{intent: {"use_entities": []}} for intent in intents],
         "entities": [{entity: {"roles": roles}} for entity, roles in entities.items()],
         "slots": {slot.name: _slot(slot, values, entities) for slot, values in policy.slots.items()},
-        "responses": {**responses, "utter_default": [response("Pardon? I did not follow that.")]},
+        "responses": {**responses, _PARDON: [response("Pardon? I did not follow that.")]},
     }
     write_domain(folder, facts, content)
     ruling = {"name": "RulePolicy", "check_for_contradictions": len(rules) <= _CHECKED_RULES}

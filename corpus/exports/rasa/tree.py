@@ -1,4 +1,4 @@
-"""A decision tree whose tests are all of the form "this column has that value", as the conditions of Rasa's rules are."""
+"""A decision tree whose tests all read "this column has that value", as the conditions of Rasa's rules do."""
 
 import heapq
 from itertools import count
