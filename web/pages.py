@@ -42,6 +42,6 @@ def templates() -> "Environment":
     return environment
 
 
-def page(template: str, status: int = 200, **values: object) -> web.Response:
+def page(template: str, status: int = 200, /, **values: object) -> web.Response:
     html = templates().get_template(template).render(values)
     return web.Response(body=html.encode(errors="replace"), status=status, content_type="text/html", charset="utf-8")

@@ -80,7 +80,7 @@ def _text(form: Form, field: str, limit: int) -> str:
 
 
 def _choice(form: Form, field: str, numbers: range, problem: str) -> int:
-    if form.get(field) not in map(str, numbers):
+    if form.get(field, "") not in map(str, numbers):
         raise Refusal(400, problem)
     return int(form[field])
 

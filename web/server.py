@@ -1,10 +1,10 @@
 """Running the page."""
 
-import asyncio
 import ipaddress
 import logging
 import os
 import socket
+import threading
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -85,10 +85,14 @@ def _listening(host: str, port: int, url: str | None) -> Generator[tuple[socket.
         yield listener, public or f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
 
 
-def _run(app: web.Application, listener: socket.socket, ready: Callable[[], object]) -> None:
-    # Bad requests are answered, and not worth a traceback. The guard logs every fault of a page.
-    quiet = logging.Logger("aiohttp", logging.CRITICAL)
-    loop = asyncio.new_event_loop()
+def _run(app: web.Application, listener: socket.socket, ready: Callable[[], Any]) -> None:
     web.run_app(
-        app, sock=listener, loop=loop, print=lambda _: ready(), access_log=None, logger=quiet, shutdown_timeout=2
+        app,
+        sock=listener,
+        print=lambda _: ready(),
+        handle_signals=threading.current_thread() is threading.main_thread(),
+        shutdown_timeout=2,
+        access_log=None,
+        # A malformed request gets its answer, and is not worth a traceback. The guard logs every fault of a page.
+        logger=logging.Logger("aiohttp", logging.CRITICAL),
     )

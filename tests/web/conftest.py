@@ -87,14 +87,18 @@ class Visitor:
 def _running(app):
     loop = asyncio.new_event_loop()
     runner = web.AppRunner(app, shutdown_timeout=1)
-    loop.run_until_complete(runner.setup())
-    loop.run_until_complete(web.TCPSite(runner, "127.0.0.1", 0).start())
     thread = threading.Thread(target=loop.run_forever)
     thread.start()
+
+    def run(step):
+        asyncio.run_coroutine_threadsafe(step, loop).result()
+
     try:
+        run(runner.setup())
+        run(web.TCPSite(runner, "127.0.0.1", 0).start())
         yield f"http://127.0.0.1:{runner.addresses[0][1]}"
     finally:
-        asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
+        run(runner.cleanup())
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()

@@ -82,6 +82,7 @@ def test_a_dialogue_is_played_by_keyboard_and_found_after_a_restart(browser, for
             expect(page.get_by_label("Your message")).to_have_value("")
             before = page.locator(".bubble").all_inner_texts()
             assert (before[0], len(before)) == (opening, 2)
+            assert [(each["httpOnly"], each["sameSite"]) for each in page.context.cookies()] == [(True, "Lax")]
 
         port = url.rpartition(":")[2]
         with serving(*STUDY, port=port, stop=signal.SIGKILL):
