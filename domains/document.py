@@ -17,6 +17,15 @@ QUOTE_HINT = "Put quotes round a template that starts with '{' or holds ': ', an
 Path = tuple[str | int, ...]
 
 
+def _hint(lines: list[str], opened: int, line: int) -> str:
+    """The likely cause of a syntax error, from the lines of the value that it stands in."""
+    if any(re.search(r"^[ \t-]*\xa0|:\xa0", each) for each in lines[: line + 1]):
+        return ". A no-break space stands in an indent or after a colon; type a plain space"
+    if any(re.match(r" *\t", each) for each in lines[opened : line + 1]):
+        return ". Tabs stand in the indents here; indent with spaces alone"
+    return f". {QUOTE_HINT}" if "{" in "".join(lines[line : line + 1]) else ""
+
+
 class Document:
     """`17:30`, `no` and `017` stay words, a repeated key is an error, and a key with no value holds None."""
 
@@ -39,7 +48,7 @@ class Document:
             line = error.problem_mark.line if error.problem_mark else 0
             opened = error.context_mark.line if error.context_mark else line
             context = f" ({error.context}, from line {opened + 1})" if opened != line else ""
-            hint = f". {QUOTE_HINT}" if "{" in "".join(text.split("\n")[line : line + 1]) else ""
+            hint = _hint(source.text.split("\n"), opened, line)
             raise Place(source.name, line + 1).error(f"not valid YAML: {error.problem}{context}{hint}") from None
         except yaml.reader.ReaderError as error:
             line = text.encode()[: error.position].count(b"\n") + 1

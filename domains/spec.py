@@ -130,6 +130,8 @@ def _explain(error: Any, document: Document) -> ForetalkError:
     path, found, cause = error["loc"], error["input"], error.get("ctx", {}).get("error")
     if isinstance(cause, _UnknownKey):
         return document.place(*path, cause.args[0]).error(f"unknown key '{cause.args[0]}'{cause.args[1]}")
+    if not path and found is None:
+        return document.place().error("the file is empty")
     name = ".".join(part for part in path if isinstance(part, str)) or "the file"
     if error["type"] == "missing":
         return document.place(*path).error(f"'{name}' is missing")

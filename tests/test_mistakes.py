@@ -93,7 +93,9 @@ def test_the_message_names_the_place_and_the_culprit(foretalk, tmp_path, name):
     ("files", "message"),
     [
         ({"dialogue.yaml": None, "dialogue.yml": ""}, "d/dialogue.yaml: is missing; rename 'dialogue.yml'"),
-        ({"dialogue.yaml": ""}, "d/dialogue.yaml:1: 'the file' is empty"),
+        ({"dialogue.yaml": ""}, "d/dialogue.yaml:1: the file is empty"),
+        ({"dialogue.yaml": FILES["dialogue.yaml"].replace("when: ", "when:\xa0")}, "A no-break space"),
+        ({"dialogue.yaml": FILES["dialogue.yaml"].replace("    private:", "\tprivate:")}, "Tabs stand in the indents"),
         ({"problem.pddl": "; nothing"}, "d/problem.pddl:1: holds no PDDL"),
         ({"problem.pddl": FILES["domain.pddl"]}, "d/problem.pddl:1: expected '(define (problem NAME)"),
         ({"domain.pddl": FILES["domain.pddl"].encode("utf-16")}, "d/domain.pddl: is not UTF-8"),
