@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..planner.errors import ForetalkError
+from .babi_knowledge import result_rows
 from .division import ITEMS, format_split
 from .reading import read
 from .record import Dialogue, TurnRecord, recorded_act
@@ -48,12 +49,23 @@ def format_statements(dialogue: Dialogue) -> list[str]:
     return lines
 
 
+def _format_results(results: list[str]) -> list[str]:
+    """A line for each row that a knowledge base gave."""
+    rows = [f"{name}: {', '.join(row.values())}" for name, row in result_rows(results).items()]
+    return [printable(f"    [{row}]") for row in rows or results]
+
+
 def format_dialogue(dialogue: Dialogue, acts: bool = True) -> str:
     """A transcript with both goals."""
     width = max(map(len, dialogue["goals"]), default=0)
-    lines = [printable(f"{dialogue['id']}: {dialogue['outcome']}, {'' if dialogue['feasible'] else 'not '}feasible")]
-    lines += format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})
-    lines += ["", *(f"  {format_turn(turn, width, acts)}" for turn in dialogue["turns"])]
+    lines = [printable(dialogue["id"])]
+    if dialogue["outcome"] != "unlabelled":
+        lines[0] += f": {dialogue['outcome']}, {'' if dialogue['feasible'] else 'not '}feasible"
+        lines += format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})
+    lines.append("")
+    for turn in dialogue["turns"]:
+        lines += (*_format_results(turn.get("results", [])), f"  {format_turn(turn, width, acts)}")
+    lines += _format_results(dialogue.get("results", []))
     lines += format_statements(dialogue)
     if error := dialogue.get("error"):
         lines.append(printable(f"  [{error['role']} failed: {error['cause']}]"))

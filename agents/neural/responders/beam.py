@@ -9,8 +9,7 @@ from torch import Tensor
 from ..decoding import MAX_TOKENS, Chance, State, Step, decode
 from ..vocabulary import END, ME, PAD, PARTNER, UNKNOWN
 
-_MARGIN = 2.5
-"""A hypothesis is dropped when its log-probability is this far below its row's best."""
+MARGIN = 2.5
 
 
 class Hypotheses(NamedTuple):
@@ -26,9 +25,11 @@ class Hypotheses(NamedTuple):
         return order[np.unique(self.rows[order], return_index=True)[1]]
 
 
-def search(step: Step, first: Tensor, state: State, width: int, chance: Chance | None) -> Hypotheses:
+def search(
+    step: Step, first: Tensor, state: State, width: int, chance: Chance | None, margin: float = MARGIN
+) -> Hypotheses:
     """A row with a temperature also gets a sampled text, which outscores all others."""
-    found = beam_search(step, first, state, width)
+    found = beam_search(step, first, state, width, margin)
     if chance is None or not any(chance.temperatures):
         return found
     drawn, sampled = decode(step, first, state, chance), np.flatnonzero(chance.temperatures)
@@ -36,8 +37,11 @@ def search(step: Step, first: Tensor, state: State, width: int, chance: Chance |
     return Hypotheses(np.append(found.rows, sampled), texts, np.append(found.scores, np.full(len(sampled), np.inf)))
 
 
-def beam_search(step: Step, first: Tensor, state: State, width: int) -> Hypotheses:
-    """The likeliest texts of each row, without END. `step` is as for `decode`."""
+def beam_search(step: Step, first: Tensor, state: State, width: int, margin: float = MARGIN) -> Hypotheses:
+    """The likeliest texts of each row, without END. `step` is as for `decode`.
+
+    A hypothesis is dropped when its log-probability falls `margin` below its row's best.
+    """
     device, count = first.device, len(first)
     rows, scores, tokens = np.arange(count), np.zeros(count, np.float32), first
     said = np.zeros((count, 0), np.int64)
@@ -46,13 +50,13 @@ def beam_search(step: Step, first: Tensor, state: State, width: int) -> Hypothes
         logits, state = step(tokens, state)  # [N, V]
         logits[:, [PAD, UNKNOWN, ME, PARTNER, *([] if position else [END])]] = -torch.inf
         chances = logits.log_softmax(1)
-        parent, token = (each.cpu().numpy() for each in (chances >= chances.amax(1, True) - _MARGIN).nonzero().T)
+        parent, token = (each.cpu().numpy() for each in (chances >= chances.amax(1, True) - margin).nonzero().T)
         rows, scores = rows[parent], scores[parent] + chances.cpu().numpy()[parent, token]
         order = np.lexsort((-scores, rows))
         parent, token, rows, scores = parent[order], token[order], rows[order], scores[order]
         leader = np.searchsorted(rows, rows)
         kept = (np.arange(len(rows)) - leader < width) & (
-            scores >= np.maximum(scores[leader], best_ended[rows]) - _MARGIN
+            scores >= np.maximum(scores[leader], best_ended[rows]) - margin
         )
         ends = kept & ((token == END) | (position == MAX_TOKENS - 1))
         np.maximum.at(best_ended, rows[ends], scores[ends])

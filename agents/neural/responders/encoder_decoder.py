@@ -15,7 +15,7 @@ from ..data import Data
 from ..decoding import Chance, State, Step, decode
 from ..layers import embedding
 from ..model import Loss, Schema
-from ..settings import Settings
+from ..settings import Optimizer, Settings
 from ..vocabulary import END, ME, PAD, PARTNER, UNKNOWN, tokenize
 from .beam import search
 from .responder import Heat, Responder, learn_habits, learn_tokens
@@ -29,12 +29,14 @@ _MOST_PAIRS = 4_000_000
 
 class EncoderDecoderSettings(Settings):
     batch_size: int = Field(default=8, ge=1)
-    check_every: int = Field(default=400, ge=1)
+    optimizer: Optimizer = "soap"
+    learning_rate: float = Field(default=5e-3, gt=0)
+    check_every: int = Field(default=300, ge=1)
     patience: int = Field(default=0, ge=0)
     min_count: int = Field(default=2, ge=1)
     """Applies to words that no reply holds."""
-    embedding: int = Field(default=64, ge=1)
-    hidden: int = Field(default=128, ge=2, multiple_of=2)
+    embedding: int = Field(default=64, ge=1, le=4096)
+    hidden: int = Field(default=128, ge=2, le=4096, multiple_of=2)
     dropout: float = Field(default=0.1, ge=0, lt=1)
     copying: bool = True
     match_features: bool = True
@@ -194,7 +196,7 @@ class EncoderDecoder(Responder[S, Source]):
             some = chance and Chance(chance.temperatures[rows], chance.luck[rows])
             stepper = self._stepper(part, *self._encoded(part), np.arange(len(part.owners)))
             found = search(*stepper, self.settings.beam, some)
-            for best, owner in zip(found.best(), part.owners, strict=True):
+            for best, owner in zip(found.best(), part.owners.tolist(), strict=True):
                 texts.append("".join(self._words(found.tokens[best], part.sources[owner])).strip())
         return texts
 

@@ -14,7 +14,7 @@ from torch.nn import functional as F
 
 from ..gru import ranges
 from ..layers import embedding
-from .tracking import LEVELS, NONE, Tracked, Tracker
+from .tracking import LEVELS, NAME_KIND, NONE, Tracked, Tracker
 
 _MOST_MENTIONS = 32
 """A placeholder looks at so many of the latest mentions that may be of its kind."""
@@ -87,7 +87,10 @@ class Choices(NamedTuple):
         copying = self.sources[:, 2:] * (self.mentioned != NONE)
 
         def copied(values: Tensor) -> Tensor:
-            return ((values[:, :, None] == self.mentioned[:, None]) * copying[:, None]).sum(2)
+            chances = torch.zeros_like(values, dtype=copying.dtype)
+            for value, chance in zip(self.mentioned.T, copying.T, strict=True):
+                chances += (values == value[:, None]) * chance[:, None]
+            return chances
 
         best, at = copied(self.mentioned).max(1, keepdim=True)  # [S, 1] each
         from_row = (self.cells != NONE) * (self.sources[:, 1:2] + copied(self.cells))  # [S, 1 + R]
@@ -147,7 +150,8 @@ class Filler(nn.Module):
         found = ranges(memory.first_mention[exchanges], memory.visible[exchanges])
         owners = np.repeat(np.arange(len(exchanges)), memory.visible[exchanges])
         kinds = memory.mentions[found, 4]
-        may_fit = (kinds == slots.kinds[owners]) | (kinds == NONE)
+        # A known name is taken from its row, so that it and the reply's other values belong together.
+        may_fit = ((kinds == slots.kinds[owners]) & (kinds != NAME_KIND)) | (kinds == NONE)
         found, owners = found[may_fit], owners[may_fit]
         later = np.searchsorted(owners, owners, side="right") - 1 - np.arange(len(owners))  # How many follow it.
         found, owners, later = (each[later < _MOST_MENTIONS] for each in (found, owners, later))

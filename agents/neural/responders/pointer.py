@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,14 +11,15 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ....corpus.babi_knowledge import completed
+from ....planner.memo import Memo
 from ..data import Data
 from ..decoding import Chance, State
 from ..gru import RaggedGRU, ranges
 from ..layers import embedding, padded
 from ..model import Loss, Schema
-from ..settings import Settings
+from ..settings import Optimizer, Settings
 from ..vocabulary import END, ME, PAD, PARTNER, UNKNOWN
-from .beam import search
+from .beam import MARGIN, search
 from .filler import Choices, Filler, Memory, Slots, feature_numbers
 from .lexicon import Lexicon, learn_lexicon, placeholder
 from .responder import Heat, Responder, learn_habits, learn_tokens
@@ -27,23 +28,26 @@ from .tracking import LEVELS, NONE, Tracked, Tracker
 
 _UNFILLED = 100
 """What a sketch loses if a placeholder finds no value. It is then said only if the beam holds no other."""
+_WIDE_SEARCH = 16, 6.0
 
 
 class PointerSettings(Settings):
-    steps: int = Field(default=1200, ge=1)
+    steps: int = Field(default=1000, ge=1)
     batch_size: int = Field(default=16, ge=1)
-    optimizer: Literal["adamw", "soap", "sgd"] = "soap"
-    learning_rate: float = Field(default=6e-3, gt=0)
-    weight_decay: float = Field(default=0.1, ge=0)
-    check_every: int = Field(default=200, ge=1)
+    optimizer: Optimizer = "soap"
+    learning_rate: float = Field(default=1e-2, gt=0)
+    weight_decay: float = Field(default=0.2, ge=0)
+    check_every: int = Field(default=250, ge=1)
     patience: int = Field(default=0, ge=0)
     min_count: int = Field(default=2, ge=1)
     """Applies to words that only the partner says."""
-    embedding: int = Field(default=48, ge=1)
-    hidden: int = Field(default=96, ge=1)
-    dropout: float = Field(default=0.2, ge=0, lt=1)
+    embedding: int = Field(default=48, ge=1, le=4096)
+    hidden: int = Field(default=96, ge=1, le=4096)
+    dropout: float = Field(default=0.15, ge=0, lt=1)
     hiding: float = Field(default=0.3, ge=0, le=1)
     """The share of training dialogues in which some kinds of value are read as unknown words."""
+    forgetting: float = Field(default=0.25, ge=0, le=1)
+    """The share of its own earlier replies whose wording it is not shown in training."""
     beam: int = Field(default=4, ge=1, le=64)
 
 
@@ -64,6 +68,11 @@ class Pointer(Responder[PointerSettings, Example]):
     settings_type = PointerSettings
 
     @classmethod
+    def defaults(cls, data: Data) -> dict[str, Any]:
+        """Who negotiates must know what it has already said."""
+        return {"forgetting": 0.0} if any(data.vectors.values()) else {}
+
+    @classmethod
     def learn_schema(cls, data: Data, settings: PointerSettings) -> Schema:
         learnt = list(talks(data.train))
         lexicon = learn_lexicon(learnt, completed(data.knowledge, data.train))
@@ -81,6 +90,7 @@ class Pointer(Responder[PointerSettings, Example]):
         self.tracker = Tracker(self.lexicon, self.vocabulary)
         slots = {f"{space}[{kind}]": number for kind, number in self.tracker.kinds.items() for space in ("", " ")}
         self._slot_kinds = np.array([slots.get(token, NONE) for token in schema.tokens])
+        self._slot_counts = Memo[tuple[int, ...], int](lambda sketch: sum(schema.tokens[t] in slots for t in sketch))
         width, hidden = settings.embedding, settings.hidden
         self.words = embedding(len(self.vocabulary), width)
         self.window = nn.Linear(3 * width, hidden)
@@ -112,7 +122,8 @@ class Pointer(Responder[PointerSettings, Example]):
         said = [numbers.setdefault((ME, *text, END), len(numbers)) for each in tracked for text in each.said]
         memory, lengths = Memory(tracked), np.array([len(each.heard) for each in tracked])
         before = np.roll(said, 1)
-        before[lengths.cumsum() - lengths] = numbers.setdefault((ME, END), len(numbers))
+        blank = torch.rand(len(before)).numpy() < self.settings.forgetting if self.training else []
+        before[lengths.cumsum() - lengths] = before[blank] = numbers.setdefault((ME, END), len(numbers))
 
         sizes, tokens = np.array([len(text) for text in numbers]), np.array([*chain(*numbers), PAD])
         windows = np.stack([np.roll(tokens, 1), tokens, np.roll(tokens, -1)], 1)[:-1]
@@ -203,27 +214,35 @@ class Pointer(Responder[PointerSettings, Example]):
         after = self.writer(self.words(tokens), before)
         return self.out(self._joined(self.prefix(after), contexts)), (after, contexts)
 
-    def answers(self, batch: Sequence[Example], chance: Chance | None) -> list[str]:
-        """Of the beam's sketches, the one that is likeliest together with its values."""
-        read = self._read(batch)
-        lengths, firsts = np.array([(len(each.talk.exchanges), each.talk.first) for each in batch]).T
-        asked = ranges(lengths.cumsum() - lengths + firsts, lengths - firsts)
+    def _drafts(
+        self, read: _Read, asked: np.ndarray, chance: Chance | None, width: int, margin: float
+    ) -> list[tuple[tuple[int, ...], list[int]]]:
+        """For each exchange, the beam's sketch that is likeliest together with its values, and those values."""
         first = torch.full((len(asked),), ME, device=self.device)
         state = (read.contexts.new_zeros(len(asked), self.settings.hidden), read.contexts[self.tensor(asked)])
-        rows, sketches, scores = found = search(self._step, first, state, self.settings.beam, chance)
-        counts = np.array([np.count_nonzero(self._slot_kinds[list(sketch)] != NONE) for sketch in sketches])
+        rows, sketches, scores = found = search(self._step, first, state, width, chance, margin)
+        counts = np.array([self._slot_counts[sketch] for sketch in sketches])
         values: list[int] = []
         if counts.any():
             choices, filled = self._choices(read, asked[rows], self._prefixes(sketches))
             likeliest = choices.likeliest()
             scores[filled] += choices.likelihood(likeliest).cpu().numpy()
-            values = likeliest.tolist()
             scores[filled[choices.sketches[likeliest == NONE].cpu().numpy()]] -= _UNFILLED
+            values = likeliest.tolist()
         ends = counts.cumsum()
-        return [
-            self._worded(sketches[best], values[ends[best] - counts[best] : ends[best]], batch[talk].tracked)
-            for best, talk in zip(found.best(), read.memory.talks[asked], strict=True)
-        ]
+        return [(sketches[best], values[ends[best] - counts[best] : ends[best]]) for best in found.best()]
+
+    def answers(self, batch: Sequence[Example], chance: Chance | None) -> list[str]:
+        """Where no sketch in the beam can be filled, a wider search follows."""
+        read = self._read(batch)
+        lengths, firsts = np.array([(len(each.talk.exchanges), each.talk.first) for each in batch]).T
+        asked = ranges(lengths.cumsum() - lengths + firsts, lengths - firsts)
+        drafts = self._drafts(read, asked, chance, self.settings.beam, MARGIN)
+        if unfilled := [row for row, (_, values) in enumerate(drafts) if NONE in values]:
+            for row, draft in zip(unfilled, self._drafts(read, asked[unfilled], None, *_WIDE_SEARCH), strict=True):
+                drafts[row] = draft
+        owners = read.memory.talks[asked]
+        return [self._worded(*draft, batch[owner].tracked) for draft, owner in zip(drafts, owners, strict=True)]
 
     def _worded(self, sketch: Sequence[int], values: Sequence[int], tracked: Tracked) -> str:
         """A placeholder with no value gives its attribute's name, as the data's own unfilled slots do."""

@@ -1,5 +1,6 @@
 """`rnn`: Chen's recurrent encoder-decoder, with each of the paper's variants as a setting."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -19,10 +20,9 @@ _CONCAT_WIDTH = 32
 
 
 class RnnSettings(EncoderDecoderSettings):
-    steps: int = Field(default=1200, ge=1)
-    learning_rate: float = Field(default=5e-3, gt=0)
+    steps: int = Field(default=600, ge=1)
     cell: Literal["rnn", "gru", "lstm"] = "gru"
-    layers: int = Field(default=1, ge=1)
+    layers: int = Field(default=1, ge=1, le=32)
     bidirectional: bool = True
     """Half of `hidden` then reads each turn backwards."""
     attention: Literal["none", "dot", "general", "concat"] = "dot"
@@ -54,7 +54,7 @@ def _read(cells: nn.RNNBase, inputs: Tensor, lengths: np.ndarray, state: Tensor 
 
 class Rnn(EncoderDecoder[RnnSettings]):
     settings_type = RnnSettings
-    presets: ClassVar[Any] = {
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "paper": {
             "hidden": 256,
             "embedding": 256,

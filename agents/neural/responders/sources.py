@@ -87,8 +87,8 @@ class Reader:
             visible.append(len(tokens))
             add(ME, exchange.reply)
             sizes.append(segments[-1])
-        if len(tokens) > 2 * MAX_TOKENS:
-            raise LimitError(f"{talk.name} has, with its results, more tokens than the limit of {2 * MAX_TOKENS:,}")
+        if len(tokens) > MAX_TOKENS:
+            raise LimitError(f"{talk.name} has, with its results, more tokens than the limit of {MAX_TOKENS:,}")
         arrays = (np.array(each, np.int32) for each in (tokens, copies, matches, segments, visible, sizes))
         return Source(talk, *arrays, list(unknown))  # pyright: ignore[reportCallIssue]
 
@@ -101,7 +101,9 @@ class Batch:
             return padded(rows, device)[0]
 
         self.sources = sources
-        self.tokens, self.copies, self.matches = (table([each[part] for each in sources]) for part in (1, 2, 3))
+        self.tokens = table([each.tokens for each in sources])
+        self.copies = table([each.copies for each in sources])
+        self.matches = table([each.matches for each in sources])
         self.segments = np.concatenate([each.segments for each in sources]).astype(np.int64)
         lengths, width = np.array([len(each.tokens) for each in sources]), self.tokens.shape[1]
         self.real = torch.from_numpy(ranges(width * np.arange(len(sources)), lengths)).to(device)

@@ -27,21 +27,21 @@ from .terms import terms_of
 
 PARTS = ("pointer", "tasks", "table", "comparisons")
 POINTER_SEEDS = 3
-COMPARISON_STEPS = 150
+COMPARISON_STEPS = 100
 
 _ONE_WAY = {"bidirectional": False}
 COMPARISONS: dict[str, dict[str, Json]] = {
     "cell": {cell: {"cell": cell} for cell in ("rnn", "gru", "lstm")},
     "attention": {kind: {"attention": kind} for kind in ("none", "dot", "general", "concat")},
     "layers": {**{str(layers): {"layers": layers, **_ONE_WAY} for layers in (1, 2, 3)}, "1, two-way": {}},
-    "hidden": {str(size): {"hidden": size} for size in (128, 256, 512, 1024)},
     "dropout": {str(tenths / 10): {"dropout": tenths / 10} for tenths in range(6)},
     "optimiser": {
         "sgd": {"optimizer": "sgd", "learning_rate": 0.3, "weight_decay": 0},
         "adamw": {"optimizer": "adamw"},
         "soap": {"optimizer": "soap"},
     },
-    "seed": {str(seed): {"seed": seed} for seed in range(4)},
+    "seed": {str(seed): {"seed": seed} for seed in range(3)},
+    "hidden": {str(size): {"hidden": size} for size in (128, 256, 512, 1024)},
 }
 """Each point's changes to `rnn`."""
 

@@ -15,13 +15,17 @@ from ....planner.memo import Memo
 from ..vocabulary import UNKNOWN, Vocabulary
 from .lexicon import Lexicon, as_number, placeholder
 from .talks import Talk
-from .terms import NAME, Piece, Term, Terms, terms_of
+from .terms import Piece, Term, Terms, terms_of
 
 NONE = -1
 """In place of a value's number, a kind, or a time."""
+NAME_KIND = 0
 LEVELS = 12
 """Each feature is a number below this."""
 MAX_ROWS = 2000
+
+_RESULT, _NAMED = range(2)
+"""A row comes from results, or from the knowledge base when its name is said."""
 
 
 class Sketch(NamedTuple):
@@ -76,8 +80,8 @@ class Tracker:
         self.fitting = Memo(self._fitting)
         self.plain = Memo[str, Sketch](lambda text: self.sketch(lexicon.read(text)))
 
-    def _fitting(self, wishes: tuple[Term, ...]) -> list[str]:
-        return sorted(set.intersection(*(self.names.get(term, set()) for term in wishes))) if wishes else []
+    def _fitting(self, wishes: tuple[Term, ...]) -> int:
+        return len(set.intersection(*(self.names.get(term, set()) for term in wishes))) if wishes else 0
 
     def sketch(self, text: list[Piece]) -> Sketch:
         tokens = tuple([self._vocabulary.number(placeholder(piece)) for piece in text])
@@ -125,7 +129,7 @@ class _Tracking:
 
     def _add_row(self, name: str, row: dict[str, str], now: int, source: int, ranks: list[int]) -> None:
         kinds = self._tracker.kinds
-        if kinds[NAME] not in self._hidden:
+        if NAME_KIND not in self._hidden:
             row = {**self._lexicon.knowledge.get(name, {}), **row}
         if name in self._row_of:
             self._origins[self._row_of[name]][1] = now
@@ -147,15 +151,11 @@ class _Tracking:
             self._add_row(name, row, now, _RESULT, [*(each[place] for each in ranks), place])
         return len(rows)
 
-    def _add_known(self, name: str, now: int, source: int) -> None:
-        if name not in self._row_of and name in self._lexicon.knowledge:
-            self._add_row(name, {}, now, source, [NONE] * len(self._lexicon.numeric) + [0])
-
     def _note(self, sketch: Sketch, now: int, mine: bool) -> None:
         for at, value, kind in sketch.values:
             self._mentions.append((now, mine, at, self._number(value), kind))
-            if kind == 0:
-                self._add_known(value, now + mine, _NAMED)
+            if kind == NAME_KIND and value not in self._row_of:
+                self._add_row(value, {}, now + mine, _NAMED, [NONE] * len(self._lexicon.numeric) + [0])
 
     def done(self) -> Tracked:
         tracker, exchanges = self._tracker, self._talk.exchanges
@@ -174,12 +174,10 @@ class _Tracking:
                     if wished[kind] != number:  # 1 or 3: a wish that the knowledge base holds or lacks.
                         states[kind] = 1 if term in tracker.names and kind not in self._hidden else 3
                     wished[kind], self._wishes[kind] = number, term
-            fitting = [] if self._hidden else tracker.fitting[tuple(self._wishes.values())]
-            for name in fitting if len(fitting) <= _MOST_LOOKED_UP else ():
-                self._add_known(name, now, _FITTING)
+            fitting = tracker.fitting[tuple(self._wishes.values())] if self._hidden.isdisjoint(self._wishes) else 0
             heard.append(sketch.tokens)
             visible.append(len(self._mentions))
-            features.append([results, min(len(fitting), 3), *changes, *states])
+            features.append([results, min(fitting, 3), *changes, *states])
             wishes.append(list(wished))
 
             target = self._read(exchange.reply)
@@ -208,7 +206,7 @@ class _Tracking:
         cells, (born, replaced, source) = np.array(self._cells, np.int32), np.array(self._origins).T
         live = (born <= times) & (times < replaced)  # [T, R]
         newest = np.where((born <= times) & (source == _RESULT), born, NONE).max(1, keepdims=True)  # [T, 1]
-        origin = np.where(source == _RESULT, (born != newest) + 2 * (born == times), 3 + source)
+        origin = np.where(source == _RESULT, (born != newest) + 2 * (born == times), 4)
 
         which, row = (mentions[:, 3, None] == cells[:, 0]).nonzero()
         known_at = mentions[which, 0] + mentions[which, 1]
@@ -232,11 +230,6 @@ class _Tracking:
         columns.append((named[pairs] > 0) + 2 * (misses[pairs] > 0))
         features = np.hstack([np.stack(columns, 1), np.minimum(ranks + 1, LEVELS - 1), match[pairs]])
         return Rows(cells, live.sum(1), pairs[1], features.astype(np.int8), ranks), np.hstack(about)
-
-
-_RESULT, _NAMED, _FITTING = range(3)
-"""A row comes from results, or from the knowledge base: because it was named, or as one of few that fit the wishes."""
-_MOST_LOOKED_UP = 3
 
 
 def _ranks(numbers: list[float | None]) -> list[int]:

@@ -15,9 +15,9 @@ from .sources import Batch, Grid
 
 
 class TransformerSettings(EncoderDecoderSettings):
-    steps: int = Field(default=2000, ge=1)
-    hidden: int = Field(default=64, ge=2, multiple_of=2)
-    layers: int = Field(default=2, ge=1)
+    steps: int = Field(default=1200, ge=1)
+    hidden: int = Field(default=64, ge=2, le=4096, multiple_of=2)
+    layers: int = Field(default=2, ge=1, le=32)
     heads: int = Field(default=4, ge=1)
 
     @model_validator(mode="after")
