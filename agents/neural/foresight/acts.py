@@ -92,7 +92,7 @@ class Acts(Repertoire):
         tables = {
             "kinds": np.array([kinds[move.kind] for move in moves]),  # [M]
             "args": args,  # [M, slots]
-            "slot_values": args * slots + np.arange(slots),  # [M, slots]
+            "slot_values": (args * slots + np.arange(slots)) * (args > 0),  # [M, slots]
             "singles": grammar.group_table(moves, 1),  # [M, slots]
             "pairs": grammar.group_table(moves, 2),  # [M, pairs]
             "lookups": grammar.fact_table(moves, facts),  # [M, L]
@@ -107,8 +107,8 @@ class Acts(Repertoire):
         self._echo_count = int(self.echoes.max()) + 1
         features = 2 * self.lookups.shape[1] + 2 * self.predicates.shape[1] + self._echo_count + 2 * slots**2
         self.kind_vectors = nn.Embedding(len(kinds), hidden)
-        self.object_vectors = nn.Embedding(len(objects) + 1, hidden)
-        self.slot_vectors = nn.Embedding((len(objects) + 1) * slots, hidden)
+        self.object_vectors = nn.EmbeddingBag(len(objects) + 1, hidden, mode="sum", padding_idx=0)
+        self.slot_vectors = nn.EmbeddingBag((len(objects) + 1) * slots, hidden, mode="sum", padding_idx=0)
         self.mix = nn.Linear(hidden, hidden)
         self.pair_bias = nn.Parameter(torch.zeros(int(self.pairs.max()) + 1))
         self.ties = nn.Parameter(torch.zeros(int(self.singles.max()) + 1, len(objects) + 1))
@@ -155,8 +155,8 @@ class Acts(Repertoire):
         return [[move for _, move in turns] for turns in heard]
 
     def table(self, turns: Sequence[Sequence[int]], playing: bool) -> tuple[list[list[int]], Table]:
-        objects = (self.object_vectors(self.args) + self.slot_vectors(self.slot_values)) * (self.args > 0)[..., None]
-        vectors = self.mix(self.kind_vectors(self.kinds) + objects.sum(1) / 3)  # [M, H]
+        objects = self.object_vectors(self.args) + self.slot_vectors(self.slot_values)  # [M, H]
+        vectors = self.mix(self.kind_vectors(self.kinds) + objects / 3)  # [M, H]
         return [list(each) for each in turns], Table(vectors, _GAIN * self.pair_bias[self.pairs].sum(1))
 
     def logits(self, table: Table, at: Position, context: Tensor) -> Tensor:

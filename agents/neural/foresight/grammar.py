@@ -26,23 +26,26 @@ class Move(NamedTuple):
 START = Move(1, "", ())
 """Stands before every dialogue, as if the second role had said it. It is move 0."""
 
-MOST_MOVES = 8000
+MOST_MOVES = 12_000
 """Some tables have a cell for each pair of moves."""
-_MOST_OF_A_KIND = 1000
-"""An action with more possible acts than this keeps only those that the corpus has."""
 _ENOUGH, _RARE = 100, 0.003
 _FALSE_ALARMS = 0.01
 
 
 def list_moves(said: Mapping[Move, int]) -> list[Move]:
-    """START, the moves that were said, and the unseen ones that a larger corpus might well have held."""
+    """START, the moves that were said, and the unseen ones that a larger corpus might well have held.
+
+    Where there is no room for all of those, the actions with the most keep only what was said.
+    """
     kinds = defaultdict[Kind, Counter[tuple[str, ...]]](Counter)
     for move, count in said.items():
         kinds[move.kind][move.args] += count
     types = _merge({args[slot] for args in uses} for uses in kinds.values() for slot in range(len(next(iter(uses)))))
-    guessed = {Move(*kind, args) for kind, uses in kinds.items() for args in _plausible(uses, types)}
-    moves = guessed | set(said)
-    return [START, *sorted(moves if len(moves) <= MOST_MOVES else said)]
+    moves = set(said)
+    for guessed in sorted(({Move(*kind, args) for args in _plausible(kinds[kind], types)} for kind in kinds), key=len):
+        if len(moves | guessed) <= MOST_MOVES:
+            moves |= guessed
+    return [START, *sorted(moves)]
 
 
 def _merge(groups: Iterable[set[str]]) -> dict[str, set[str]]:
@@ -66,7 +69,7 @@ def _plausible(uses: Counter[tuple[str, ...]], types: Mapping[str, set[str]]) ->
             # Good-Turing: what was seen only once tells the chance of something new.
             if uses.total() >= _ENOUGH and list(seen.values()).count(1) <= _RARE * uses.total():
                 found = [args for args in found if tuple(args[each] for each in slots) in seen]
-        if len(found) > _MOST_OF_A_KIND:
+        if len(found) > MOST_MOVES:
             return []
     return found
 

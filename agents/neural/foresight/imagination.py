@@ -15,21 +15,24 @@ from .repertoire import Position, Table
 from .splits import payoff
 
 _OFFSETS = 1 << 18
+_ROUNDS = 4
+_LOGITS_AT_ONCE = 1 << 19
+"""So many stay in the processor's cache."""
 _HABIT = 0.002
 """The worth of one unit of log-probability: where the futures are alike, it says what the corpus would."""
 
 
 class ForesightPlay(Play):
-    futures: int = Field(default=16, ge=0, le=256)
-    """How many times each candidate is played out. 0 switches imagination off."""
-    candidates: int = Field(default=8, ge=1, le=64)
+    futures: int = Field(default=32, ge=0, le=256)
+    """How many times the best candidates are played out. 0 switches imagination off."""
+    candidates: int = Field(default=32, ge=1, le=64)
     horizon: int = Field(default=30, ge=1, le=200)
     """The most turns in a future. One that has not ended by then is worth nothing."""
-    discount: float = Field(default=0.95, gt=0, le=1)
+    discount: float = Field(default=0.98, gt=0, le=1)
     """What is left of a deal's worth after each further turn."""
     doubt: float = Field(default=0.2, gt=0, le=1)
     """An act is a candidate only if it is at least this likely, as a share of its likeliest rival."""
-    greed: float = Field(default=2.0, ge=0)
+    greed: float = Field(default=4.0, ge=0)
     """In object division, the worth of a full score, where the deal itself is worth 1."""
 
 
@@ -57,13 +60,21 @@ def choose(
         return habit.argmax(1)
 
     ranks, moves = network.moves.shortlist(chances, noise, play.doubt).topk(min(play.candidates, logits.shape[1]))
-    listed = ranks > -math.inf  # [B, C]
-    worth = torch.where(listed, _HABIT * habit.gather(1, moves), -math.inf)
-    rows, columns = (listed & (listed.sum(1, keepdim=True) > 1)).nonzero().T  # [N] each
-    if len(rows):
-        partners = imagine_partners(network, at, offsets[:, 1:, 0])
-        after = network.advance(table, at.take(rows), moves[rows, columns])
-        worth[rows, columns] += play_out(network, table, after, partners[rows], offsets[rows, 1:, 1:], play).mean(1)
+    partners = imagine_partners(network, at, offsets[:, 1:, 0])  # [B, K, F]
+    liking = _HABIT * habit.gather(1, moves)  # [B, C]
+    worth, total, tried = torch.where(ranks > -math.inf, liking, -math.inf), torch.zeros_like(liking), 0
+    # Successive halving: each round keeps half as many candidates, and doubles the futures that they have met.
+    for stage in range(_ROUNDS):
+        room, futures = math.ceil(play.candidates / 2**stage), math.ceil(play.futures / 2 ** (_ROUNDS - 1 - stage))
+        worth.scatter_(1, worth.argsort(dim=1, descending=True, stable=True)[:, max(2, room) :], -math.inf)
+        running = worth > -math.inf  # [B, C]
+        rows, columns = (running & (running.sum(1, keepdim=True) > 1)).nonzero().T  # [N] each
+        if len(rows) and futures > tried:
+            after = network.advance(table, at.take(rows), moves[rows, columns])
+            others, chance = partners[rows, tried:futures], offsets[rows, 1 + tried : 1 + futures, 1:]
+            total[rows, columns] += play_out(network, table, after, others, chance, play).sum(1)
+            worth[rows, columns] = liking[rows, columns] + total[rows, columns] / futures
+        tried = futures
     return moves.gather(1, worth.argmax(1, keepdim=True)).squeeze(1)
 
 
@@ -73,6 +84,14 @@ def imagine_partners(network: Network, at: Position, offsets: Tensor) -> Tensor:
     odds = torch.where(at.role[:, None] == 0, second, first)  # [B, goals]
     drawn = (odds[:, None] + _noise(offsets.flatten(), odds.shape[1]).unflatten(0, offsets.shape)).argmax(2)  # [B, K]
     return network.pool[1 - at.role[:, None], drawn]
+
+
+def _sample(network: Network, table: Table, at: Position, offsets: Tensor) -> Tensor:
+    """[N]: what a speaker of the corpus might say at each position."""
+    width, drawn = len(table.bias), []
+    for *part, chance in zip(*(each.split(max(1, _LOGITS_AT_ONCE // width)) for each in (*at, offsets)), strict=True):
+        drawn.append(network.logits(table, Position(*part)).add_(_noise(chance, width)).max(1).indices)
+    return torch.cat(drawn)
 
 
 def play_out(
@@ -98,6 +117,5 @@ def play_out(
             break
         role, goal = sides[1 - turn % 2]
         at = Position(at.state[~over], at.past[~over], role[going], goal[going])
-        logits = network.logits(table, at)  # [going, M]
-        at = network.advance(table, at, logits.add_(_noise(offsets[going, turn], logits.shape[1])).max(1).indices)
+        at = network.advance(table, at, _sample(network, table, at, offsets[going, turn]))
     return worth.unflatten(0, (count, futures))
