@@ -59,7 +59,7 @@ def replanning_rate(domain: Domain, seed: int, seconds: float = 4) -> tuple[floa
     The task is grounded once. Only the search is timed: one for each rung, until one has a plan. Start-up, drawing,
     beliefs, ties, feasibility, text and JSON, which Foretalk's time includes, are all left out.
     """
-    negotiation, judge = domain.negotiation, Judge(domain.negotiation)
+    negotiation, judge = domain.negotiation, Judge(domain.negotiation, afresh=True)
     task = negotiation.task
     turns, spent = 0, 0.0
     for dialogue in dialogues(domain, 100_000, seed=seed):

@@ -24,7 +24,8 @@ class _Hopeless(Exception):
 
 
 class Judge:
-    def __init__(self, negotiation: Negotiation) -> None:
+    def __init__(self, negotiation: Negotiation, *, afresh: bool = False) -> None:
+        """With `afresh`, each of pyperplan's searches expands its states itself, as plain replanning does."""
         self.negotiation = negotiation
         self._task = negotiation.task
         self._public = negotiation.task.public
@@ -35,7 +36,7 @@ class Judge:
         self.obstacle = ""
         """Why pyperplan cannot be used, if it cannot."""
         try:
-            self.strips = Strips(negotiation)
+            self.strips = Strips(negotiation, afresh)
         except Inexpressible as reason:
             self.obstacle = str(reason)
 

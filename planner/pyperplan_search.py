@@ -15,7 +15,7 @@ from .sweep import Openings
 
 class PyperplanSearch:
     def __init__(self, negotiation: Negotiation) -> None:
-        self._judge = Judge(negotiation)
+        self._judge = Judge(negotiation, afresh=True)
         if self._judge.obstacle:
             raise ForetalkError(f"pyperplan cannot plan with {self._judge.obstacle}; use the default planner")
 

@@ -1,17 +1,20 @@
 """A negotiation as positive STRIPS, for pyperplan's breadth-first search."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pyperplan.search import breadth_first_search
 from pyperplan.task import Operator, Task
 
 from .condition import Condition, bits
+from .memo import Memo
 from .negotiation import Negotiation
 
 _MOST_CASES = 256
 
 State = frozenset[str]
+Step = tuple[Operator, State]
 Case = tuple[int, int]
 """Facts that must be true, and facts that must be false."""
 
@@ -30,7 +33,8 @@ class Inexpressible(Exception):
 class Strips:
     """A negative literal becomes a fact of its own, `or` becomes several operators, and whose turn it is a fact."""
 
-    def __init__(self, negotiation: Negotiation) -> None:
+    def __init__(self, negotiation: Negotiation, afresh: bool = False) -> None:
+        """Unless it plans `afresh`, it remembers the successors that pyperplan has found for a state."""
         task = self._task = negotiation.task
         if task.strata:
             raise Inexpressible("derived predicates")
@@ -53,7 +57,8 @@ class Strips:
 
         self._goals = {goal: [(case, self._facts(*case)) for case in cases] for goal, cases in goal_cases.items()}
         self._ends = [facts for _, facts in self._goals[negotiation.ends]]
-        self._operators: list[tuple[int, int, Operator]] = []
+        self._needs: dict[int, Case] = {}  # By an operator's identity, what it needs of the private facts.
+        self._operators: list[Operator] = []
         for speaker, role in enumerate(negotiation.roles):
             mine, theirs = {f"turn {speaker}"}, {f"turn {1 - speaker}"}
             for number in role.operators:
@@ -64,17 +69,30 @@ class Strips:
                     operator = Operator(
                         number, needs, self._facts(add, delete) | theirs, self._facts(delete, add) | mine
                     )
-                    self._operators.append((true & task.private, false & task.private, operator))
+                    self._operators.append(operator)
+                    self._needs[id(operator)] = (true & task.private, false & task.private)
+        self._known = None if afresh else Memo(self._steps_of_all, 1 << 13)
+        self._starts = Memo[tuple[int, int], State](lambda at: self._facts(at[0], ~at[0]) | {f"turn {at[1]}"}, 1 << 13)
 
     def _facts(self, true: int, false: int) -> State:
         names = self._task.facts
         positive = (names[fact] for fact in bits(true & self._public))
         return frozenset((*positive, *(f"not {names[fact]}" for fact in bits(false & self._negated))))
 
-    def operators(self, knowledge: Knowledge) -> list[Operator]:
-        """The operators that nothing known rules out."""
-        known_true, known_false = knowledge
-        return [each for true, false, each in self._operators if not (true & known_false or false & known_true)]
+    def _steps(self, task: Task, state: State) -> list[Step]:
+        return [] if any(map(state.issuperset, self._ends)) else task.get_successor_states(state)
+
+    def _steps_of_all(self, state: State) -> list[tuple[int, int, Step]]:
+        return [(*self._needs[id(step[0])], step) for step in self._steps(_task_of(self._operators), state)]
+
+    def _successors(self, knowledge: Knowledge) -> Callable[[State], list[Step]]:
+        """By the operators that nothing known rules out."""
+        (holds, fails), known = knowledge, self._known
+        if known is not None:
+            return lambda state: [step for true, false, step in known[state] if not (true & fails or false & holds)]
+        needs = zip(self._operators, self._needs.values(), strict=True)
+        left = [each for each, (true, false) in needs if not (true & fails or false & holds)]
+        return partial(self._steps, _task_of(left))
 
     def shortest(
         self,
@@ -91,10 +109,13 @@ class Strips:
             for (true, false), facts in self._goals[goal]
             if not (true & knowledge.false or false & knowledge.true)
         ]
-        start = self._facts(state, ~state) | {f"turn {speaker}"}
-        turn = _Turn(start, first, goals, self._ends, self.operators(knowledge), on_step)
+        turn = _Turn(self._starts[state, speaker], first, goals, self._successors(knowledge), on_step)
         plan = breadth_first_search(turn) if goals else None
         return None if plan is None else [operator.name for operator in plan]
+
+
+def _task_of(operators: list[Operator]) -> Task:
+    return Task("moves", (), frozenset(), (), operators)
 
 
 class _Turn(Task):
@@ -105,22 +126,21 @@ class _Turn(Task):
         start: State,
         first: Callable[[int], bool],
         goals: Sequence[State],
-        ends: Sequence[State],
-        operators: list[Operator],
+        successors: Callable[[State], list[Step]],
         on_step: Callable[[], None] | None,
     ) -> None:
-        super().__init__("turn", (), frozenset({"root"}), goals, operators)
-        self._start, self._first, self._ends, self._on_step = start, first, ends, on_step
+        super().__init__("turn", (), frozenset({"root"}), goals, ())
+        self._start, self._first, self._successors, self._on_step = start, first, successors, on_step
 
     def goal_reached(self, state: State) -> bool:
         return state is not self.initial_state and any(map(state.issuperset, self.goals))
 
-    def get_successor_states(self, state: State) -> list[tuple[Operator, State]]:
+    def get_successor_states(self, state: State) -> list[Step]:
         if self._on_step:
             self._on_step()
         if state is self.initial_state:
-            return [step for step in super().get_successor_states(self._start) if self._first(step[0].name)]
-        return [] if any(map(state.issuperset, self._ends)) else super().get_successor_states(state)
+            return [step for step in self._successors(self._start) if self._first(step[0].name)]
+        return self._successors(state)
 
 
 def _cases(condition: Condition) -> list[Case]:
