@@ -36,8 +36,16 @@ def make_referee(
 ) -> Referee[Any]:
     """The referee of this kind of task. `scenarios` is what `_read_scenarios` gives for it."""
     if isinstance(domain, Division):
+        if understanding is not None:
+            raise ForetalkError(f"{domain.name} takes no understanding: its talk is not read as acts")
         return DivisionReferee(domain, seed, max_turns, scenarios)
     return DomainReferee(domain, seed, max_turns, scenarios, load_understanding(understanding, domain))
+
+
+def labelled(agents: Iterable[Spec] | Mapping[str, Spec]) -> list[tuple[str | None, Spec]]:
+    """Each agent with the name that a mapping gives it."""
+    listed = [agents] if isinstance(agents, str) else agents
+    return list(listed.items() if isinstance(listed, Mapping) else ((None, spec) for spec in listed))
 
 
 def _read_scenarios(domain: AnyDomain, path: str | Path) -> Any:
@@ -58,8 +66,6 @@ class _Setting:
     ) -> None:
         check_count("the turn limit", max_turns, least=1)
         self.domain = load_any_domain(domain)
-        if understanding is not None and isinstance(self.domain, Division):
-            raise ForetalkError(f"{self.domain.name} takes no understanding: its talk is not read as acts")
         self.role = 0 if role is None else self.domain.role_number(role)
         self._scenarios = None if scenarios is None else _read_scenarios(self.domain, scenarios)
         self.n = count_dialogues(n, self._scenarios)
@@ -171,10 +177,8 @@ def compare(
     A mapping gives the agents names. `output` is a folder for each agent's transcripts.
     """
     setting = _Setting(domain, role, n, scenarios, max_turns, understanding)
-    listed = [agents] if isinstance(agents, str) else agents
-    named = listed.items() if isinstance(listed, Mapping) else ((None, spec) for spec in listed)
     pairs: dict[str, tuple[Player, Player]] = {}
-    for label, spec in named:
+    for label, spec in labelled(agents):
         agent, partner = setting.players(spec, user)
         stem = name = str(label or agent.name)
         for repeat in count(2):

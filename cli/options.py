@@ -27,6 +27,12 @@ detours = click.option(
 scenarios = click.option(
     "--scenarios", type=FILE, metavar="FILE", help="Take both sides' private facts from this JSON Lines file."
 )
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="How long one reply may take.  [default: 30, or the agent's own]",
+)
 nlu = click.option(
     "--nlu", "understanding", metavar="SPEC", help="What reads the turns: builtin or rasa:URL.  [default: builtin]"
 )

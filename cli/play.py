@@ -27,12 +27,6 @@ _LABELS = {
 }
 
 _role = click.option("--role", metavar="R", help="The agent's role.  [default: the first]")
-_timeout = click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    metavar="SECONDS",
-    help="How long one reply may take.  [default: 30, or the agent's own]",
-)
 
 
 def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -44,7 +38,7 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--seed", type=click.IntRange(0), metavar="S", help="[default: 1000003, unlike generate's]"),
         options.scenarios,
         click.option("--max-turns", type=click.IntRange(1), default=40, show_default=True, metavar="N"),
-        _timeout,
+        options.timeout,
         options.nlu,
         options.force,
         options.as_json,
@@ -165,7 +159,7 @@ def _report_trouble(result: "Result") -> None:
 @_role
 @options.count("Dialogues for each part of the test.", 20)
 @click.option("--seeded/--unseeded", default=True, help="Whether the same seed must give the same dialogues.")
-@_timeout
+@options.timeout
 def check_agent(**arguments: Any) -> None:
     """Test that an agent keeps the protocol."""
     from .. import agents

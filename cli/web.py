@@ -31,7 +31,7 @@ _LABELS = {
 @click.option("--role", metavar="R", help="The role that people play.  [default: the first]")
 @options.count("Dialogues for each person.  [default: 100]")
 @click.option("--max-turns", type=click.IntRange(1), metavar="N", help="[default: 40]")
-@click.option("--timeout", type=float, metavar="SECONDS", help="For one reply.  [default: 30, or the agent's own]")
+@options.timeout
 @options.nlu
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8750, show_default=True, help="0 takes any free one.")

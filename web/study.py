@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from ..agents.evaluation import make_referee
+from ..agents.evaluation import labelled, make_referee
 from ..agents.specs import Spec, load_player
 from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
 from ..corpus.record import Dialogue, Meta
@@ -65,9 +65,7 @@ class Study:
         self.domain = _apart(load_any_domain(domain))
         self.n = n
         self.role = 0 if role is None else self.domain.role_number(role)
-        if understanding is not None and isinstance(self.domain, Division):
-            raise ForetalkError(f"{self.domain.name} takes no understanding: its talk is not read as acts")
-        reader = None if isinstance(self.domain, Division) else load_understanding(understanding, self.domain)
+        reader = understanding if isinstance(self.domain, Division) else load_understanding(understanding, self.domain)
         self.callers: dict[str, Caller] = {}
         weights = self._load(agents, timeout)
 
@@ -90,9 +88,8 @@ class Study:
 
     def _load(self, agents: Iterable[Spec] | Mapping[str, Spec], timeout: float | None) -> dict[str, str | None]:
         """Returns, for each agent, the hash of its weights if it has any."""
-        listed = [agents] if isinstance(agents, str) else agents
         weights = {}
-        for label, spec in listed.items() if isinstance(listed, Mapping) else ((None, spec) for spec in listed):
+        for label, spec in labelled(agents):
             player = load_player(spec, _apart(self.domain), self.domain.roles[1 - self.role])
             name, info = str(label or player.name), getattr(player.agent, "info", None)
             if name in self.callers:
