@@ -1,4 +1,4 @@
-"""The figures in docs/foresight.md.  Usage: python benchmarks/foresight.py FOLDER [deals|detours|others|division ...]
+"""The figures in docs/foresight.md.  Usage: python benchmarks/foresight.py FOLDER [deals|others|detours|division ...]
 
 FOLDER keeps the corpora and the models, so a second run only plays. `division` needs the Deal or No Deal data.
 """
@@ -18,70 +18,30 @@ from foretalk.domains import load_domain
 from foretalk.simulator import Result
 from foretalk.simulator.intervals import mean, share
 
-CORPUS_SEED, PLAY_SEED, TRAINING_SEEDS = 1, 2027, (0, 1, 2)
-CORPUS, PLAYED, DETOURS = 5000, 1000, 0.3
-STEPS, DIVISION_STEPS, SEQ2SEQ_STEPS = 1200, 6000, 4000
-
-# The bundled domains leave little room for a detour. In this one each side can stall, at the cost of two turns.
-CHATTY = {
-    "domain.pddl": """\
-(define (domain chatty)
-  (:requirements :strips :typing :negative-preconditions)
-  (:types day)
-  (:predicates (host-free ?d - day) (guest-free ?d - day)
-               (open) (chatting) (proposed ?d - day) (checking ?d - day) (settled) (over))
-  (:action propose :parameters (?d - day)
-    :precondition (and (open) (host-free ?d)) :effect (and (not (open)) (proposed ?d)))
-  (:action chat :precondition (open) :effect (and (not (open)) (chatting)))
-  (:action chat-back :precondition (chatting) :effect (and (not (chatting)) (open)))
-  (:action stall :parameters (?d - day) :precondition (proposed ?d) :effect (and (not (proposed ?d)) (checking ?d)))
-  (:action wait :parameters (?d - day) :precondition (checking ?d) :effect (and (not (checking ?d)) (proposed ?d)))
-  (:action accept :parameters (?d - day)
-    :precondition (and (proposed ?d) (guest-free ?d)) :effect (and (settled) (over)))
-  (:action decline :parameters (?d - day)
-    :precondition (and (proposed ?d) (not (guest-free ?d))) :effect (and (not (proposed ?d)) (open)))
-  (:action give-up :precondition (open) :effect (over)))
-""",
-    "problem.pddl": """\
-(define (problem next-week) (:domain chatty)
-  (:objects monday tuesday wednesday thursday friday saturday sunday - day) (:init (open)) (:goal (settled)))
-""",
-    "dialogue.yaml": """\
-ends-when: (over)
-roles:
-  host:
-    private: {host-free: {pick: [2, 5]}}
-    says:
-      propose: ["Could we meet on {d}?", "How about {d}?"]
-      chat: ["How is your week going?", "Have you been busy?"]
-      wait: ["Take your time.", "Sure, have a look at {d}."]
-      give-up: ["Then it won't work next week."]
-  guest:
-    private: {guest-free: {chance: 0.4}}
-    says:
-      chat-back: ["Oh, the usual.", "I can't complain."]
-      stall: ["Let me look at my diary.", "Hmm, {d}. One moment."]
-      accept: ["Yes, {d} suits me.", "That works."]
-      decline: ["Sorry, I'm busy on {d}.", "No, not then."]
-""",
-}
+CORPUS, CORPUS_SEED, PLAY_SEED, DETOURS = 5000, 1, 2027, 0.3
+CHATTY = Path(__file__).with_name("chatty")
 
 
-def trained(folder: Path, model: str, domain: str | Path, steps: int, seed: int = 0, **corpus: Any) -> Path:
-    """The folder of a model of this domain, trained on a corpus with these options unless it is there already."""
-    name = "-".join([Path(domain).name, *map(str, corpus.values())])
-    data, output = folder / f"{name}.jsonl", folder / f"{name}-{model}-{seed}"
-    if corpus and not data.exists():
-        generate(domain, data, seed=CORPUS_SEED, **corpus)
-    run = train(model, data if corpus else domain, output, steps=steps, seed=seed, resume=True, plot=False).to_json()
+def corpus(folder: Path, domain: str | Path, detours: float = 0.0) -> Path:
+    path = folder / f"{Path(domain).name}-{detours}.jsonl"
+    if not path.exists():
+        generate(domain, path, CORPUS, seed=CORPUS_SEED, detours=detours)
+    return path
+
+
+def trained(folder: Path, data: str | Path, seed: int = 0, model: str = "foresight", preset: str | None = None) -> Path:
+    """A model with default settings, trained unless it is there already."""
+    output = folder / f"{Path(data).stem}-{model}-{seed}"
+    run = train(model, data, output, seed=seed, preset=preset, resume=True, plot=False).to_json()
     print(f"{output.name}: {run['steps']} steps, {run['cpu_seconds']:.0f} CPU s, {run['validation']}", file=sys.stderr)
     return output
 
 
-def play(domain: str | Path, agent: Any, user: Any, role: str | None = None) -> Result:
+def play(domain: str | Path, agent: Any, user: Any, n: int, role: str | None = None) -> Result:
     start = time.process_time()
-    result = selfplay(domain, agent, user, role=role, n=PLAYED, seed=PLAY_SEED)
-    print(f"  played in {time.process_time() - start:.0f} CPU s: {result.outcomes}", file=sys.stderr)
+    result = selfplay(domain, agent, user, role=role, n=n, seed=PLAY_SEED)
+    outcomes = {name: count for name, count in result.outcomes.items() if count}
+    print(f"  {1000 * (time.process_time() - start) / n:.1f} CPU ms a dialogue: {outcomes}", file=sys.stderr)
     return result
 
 
@@ -90,29 +50,30 @@ def closed(result: Result) -> str:
     return share(result.outcomes["agreed"], round(result.feasible * result.n)).format(".1%")
 
 
-def seats(domain: str, model: Path) -> list[str]:
+def seats(domain: str | Path, model: Path) -> list[str]:
+    """Against the planner in each role and against itself, and then the invalid deals in all three."""
     agent, (first, second) = NeuralAgent(model), load_domain(domain).roles
     games = [("planner", first), ("planner", second), (agent, first)]
-    return [closed(play(domain, agent, user, role)) for user, role in games]
+    results = [play(domain, agent, user, 500, role) for user, role in games]
+    return [*map(closed, results), str(sum(each.outcomes["invalid"] for each in results))]
 
 
 def deals(folder: Path) -> None:
-    header(["dialogues", "seed", "first role", "second role", "against itself"])
-    for n, seed in [*((CORPUS, seed) for seed in TRAINING_SEEDS), (300, 0)]:
-        model = trained(folder, "foresight", "restaurant-large", STEPS, seed, n=n)
-        row(n, seed, *seats("restaurant-large", model))
+    header(["seed", "first role", "second role", "against itself", "invalid deals"])
+    for seed in (0, 1, 2):
+        row(seed, *seats("restaurant-large", trained(folder, corpus(folder, "restaurant-large"), seed)))
 
 
 def others(folder: Path) -> None:
-    header(["domain", "two planners", "first role", "second role", "against itself"])
-    for domain in ("haggle", "rebooking"):
-        model = trained(folder, "foresight", domain, STEPS, n=CORPUS)
-        row(domain, closed(play(domain, "planner", "planner")), *seats(domain, model))
+    header(["domain", "two planners", "first role", "second role", "against itself", "invalid deals"])
+    for domain in ("campsite", "rebooking", "haggle"):
+        model = trained(folder, corpus(folder, domain))
+        row(domain, closed(play(domain, "planner", "planner", 500)), *seats(domain, model))
 
 
-def speakers(domain: str | Path) -> list[str]:
+def speakers(domain: str | Path, n: int) -> list[str]:
     """The corpus's own speakers, on the scenarios that the agents play, by the same measures."""
-    slow, quick = (list(dialogues(domain, PLAYED, seed=PLAY_SEED, detours=each)) for each in (DETOURS, 0.0))
+    slow, quick = (list(dialogues(domain, n, seed=PLAY_SEED, detours=each)) for each in (DETOURS, 0.0))
     valid = [each["outcome"] == "agreed" for each in slow]
     extra = [
         len(mine["turns"]) - len(best["turns"]) if mine["outcome"] == best["outcome"] == "agreed" else np.nan
@@ -122,39 +83,41 @@ def speakers(domain: str | Path) -> list[str]:
 
 
 def detours(folder: Path) -> None:
-    chatty = folder / "chatty"
-    chatty.mkdir(exist_ok=True)
-    for name, text in CHATTY.items():
-        (chatty / name).write_text(text)
-    for domain in ("restaurant-large", "restaurant", chatty):
+    for domain, n in ((CHATTY, 1000), ("restaurant", 2000), ("restaurant-large", 2000)):
         header([Path(domain).name, "valid, of feasible", "extra turns"])
-        row("the corpus's speakers", *speakers(domain))
-        models = [trained(folder, "foresight", domain, STEPS, each, n=CORPUS, detours=DETOURS) for each in (0, 1)]
-        plain = trained(folder, "seq2seq", domain, SEQ2SEQ_STEPS, n=CORPUS, detours=DETOURS)
+        row("the corpus's speakers", *speakers(domain, n))
+        data = corpus(folder, domain, DETOURS)
+        model, plain = trained(folder, data), trained(folder, data, model="lookahead", preset="goal")
         agents = {
-            **{f"foresight, seed {seed}": NeuralAgent(model) for seed, model in enumerate(models)},
-            "foresight, `futures=0`": NeuralAgent(models[0], futures=0),
-            "seq2seq, greedy": NeuralAgent(plain, temperature=0),
-            "seq2seq, sampled": NeuralAgent(plain, temperature=1),
+            "foresight": NeuralAgent(model),
+            "foresight, `futures=0`": NeuralAgent(model, futures=0),
+            "goal-only, greedy": NeuralAgent(plain, temperature=0),
+            "goal-only, sampled": NeuralAgent(plain, temperature=1),
         }
         for name, agent in agents.items():
-            result = play(domain, agent, agent)
+            result = play(domain, agent, agent, n)
             row(name, closed(result), result.estimates["extra_turns"].format("+.2f"))
 
 
+def divide(name: str, agent: Any, role: str) -> None:
+    result, partner = play("dealornodeal", agent, "seq2seq", 1000, role), "second" if role == "first" else "first"
+    found, (mine, theirs) = result.estimates, (result.columns[f"score.{each}"] for each in (role, partner))
+    deals = f"{result.claimed:.1%}", found["valid"].format(".1%"), found["turns"].format(".2f")
+    scores = f"{mine.mean():.2f}", f"{theirs.mean():.2f}", mean(mine - theirs).format("+.2f")
+    row(name, role, *deals, *scores, f"{found['pareto'].value:.0%}")
+
+
 def division(folder: Path) -> None:
-    model = trained(folder, "foresight", "dealornodeal", DIVISION_STEPS)
-    agents = {"foresight": NeuralAgent(model), "`futures=0`": NeuralAgent(model, futures=0), "seq2seq": "seq2seq"}
-    header(["agent", "role", "valid deals", "spoken turns", "score", "partner's score", "Pareto-optimal"])
-    for name, agent in agents.items():
-        for role, partner in [("first", "second"), ("second", "first")][: 1 if name == "seq2seq" else 2]:
-            found = play("dealornodeal", agent, "seq2seq", role).estimates
-            means = [found[each].format(".2f") for each in ("turns", f"score.{role}", f"score.{partner}")]
-            row(name, role, found["valid"].format(".1%"), *means, f"{found['pareto'].value:.0%}")
+    header(["agent", "role", "claimed", "valid", "spoken turns", "score", "partner's", "lead", "Pareto-optimal"])
+    divide("seq2seq", "seq2seq", "first")
+    for seed, play_settings in ((0, {"futures": 0}), (0, {}), (1, {})):
+        agent = NeuralAgent(trained(folder, "dealornodeal", seed), None, **play_settings)
+        for role in ("first", "second"):
+            divide(f"seed {seed}" + ", `futures=0`" * bool(play_settings), agent, role)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (deals, detours, others, division)}
+    parts = {part.__name__: part for part in (deals, others, detours, division)}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     folder = Path(sys.argv[1])

@@ -88,7 +88,10 @@ def _tables(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.
         try:
             table, extras = parse(lines, "error"), pa.nulls(len(batch), pa.string())
         except pa.ArrowInvalid:
-            table = parse(lines, "ignore")
+            try:
+                table = parse(lines, "ignore")
+            except pa.ArrowInvalid as error:
+                raise ForetalkError(f"a dialogue does not fit Parquet's columns: {error}") from None
             lefts = (_leftovers(orjson.loads(record), shape) for record in batch)
             extras = pa.array([orjson.dumps(left) if left else None for left in lefts], pa.string())
         yield table.append_column(EXTRA, extras)

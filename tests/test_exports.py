@@ -352,6 +352,9 @@ def test_mistakes_are_named(foretalk, corpora):
     assert "does not fit the domain" in refusal("c.jsonl", "-o", "m", "--domain", "restaurant-large")
     Path("mixed.jsonl").write_bytes(corpora["restaurant"].read_bytes() + corpora["awkward"].read_bytes())
     assert "one domain at a time" in refusal("mixed.jsonl", "-o", "m")
+    for number in (2**63, 2**64):
+        write_lines(Path("huge.jsonl"), [{**next(corpus.read("c.jsonl")), "rungs": {"server": number}}])
+        assert "Error: " in foretalk("export", "huge.jsonl", "--to", "parquet", "-o", "m", ok=False).stderr
     Path("empty.jsonl").touch()
     assert "holds no dialogues" in refusal("empty.jsonl", "-o", "m")
     assert not Path("m").exists()

@@ -9,6 +9,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
+import orjson
+
 from ...domains import DomainLike
 from ...planner.errors import ForetalkError, did_you_mean
 from ..output import check_free, format_meta, meta_path, new_files
@@ -63,7 +65,10 @@ def export(
     with progress_bar(progress, total or None) as advance:
         for source in sources:
             source.advance = advance
-        written = _folder(sources, to, output, force) if to in _FOLDERS else _file(sources[0], to, output, force)
+        try:
+            written = _folder(sources, to, output, force) if to in _FOLDERS else _file(sources[0], to, output, force)
+        except orjson.JSONEncodeError as error:  # Such as for a number past 64 bits.
+            raise ForetalkError(f"{paths[0]}: holds a value that cannot be exported: {error}") from None
     if left_out := sum(source.count for source in sources) - written:
         _log.warning("%s dialogues are left out, since they have no turn that this format can use", f"{left_out:,}")
     return written

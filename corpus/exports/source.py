@@ -14,6 +14,9 @@ from ..division_domain import describe_values
 from ..reading import read, read_meta, stored_domain
 from ..record import Dialogue, TurnRecord
 
+_FINISHED = ("agreed", "disagreed", "unlabelled")
+"""Such a dialogue with no act at all was never labelled, rather than never understood."""
+
 
 class Source:
     """A corpus that is read once. `role` is the assistant, bot or system: the second role unless one is named."""
@@ -98,7 +101,7 @@ def heard_turns(dialogue: Dialogue) -> list[TurnRecord]:
     """
     turns = dialogue["turns"]
     heard: list[TurnRecord] = []
-    for turn in [turn for turn in turns if turn["act"]] or ([] if dialogue["outcome"] == "unclear" else turns):
+    for turn in [turn for turn in turns if turn["act"]] or (turns if dialogue["outcome"] in _FINISHED else []):
         if "results" in turn:
             turn = {**turn, "text": "\n".join([*turn["results"], turn["text"]]), "spans": []}
         if heard and heard[-1]["role"] == turn["role"]:

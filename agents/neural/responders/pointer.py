@@ -90,7 +90,7 @@ class Pointer(Responder[PointerSettings, Example]):
         self.tracker = Tracker(self.lexicon, self.vocabulary)
         slots = {f"{space}[{kind}]": number for kind, number in self.tracker.kinds.items() for space in ("", " ")}
         self._slot_kinds = np.array([slots.get(token, NONE) for token in schema.tokens])
-        self._slot_counts = Memo[tuple[int, ...], int](lambda sketch: sum(schema.tokens[t] in slots for t in sketch))
+        self._templates = Memo(self._template)
         width, hidden = settings.embedding, settings.hidden
         self.words = embedding(len(self.vocabulary), width)
         self.window = nn.Linear(3 * width, hidden)
@@ -210,18 +210,23 @@ class Pointer(Responder[PointerSettings, Example]):
         return Loss(sketch + filling, len(places), {} if self.training else {"filling": float(filling)})
 
     def _step(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        before, contexts = state
-        after = self.writer(self.words(tokens), before)
-        return self.out(self._joined(self.prefix(after), contexts)), (after, contexts)
+        """Hypotheses with the same sketch so far have the same number, and the writer reads one of them."""
+        numbers, before, contexts = state
+        distinct, numbers = (numbers * self.spoken + tokens).unique(return_inverse=True)
+        chosen = torch.empty_like(distinct).scatter_(0, numbers, torch.arange(len(tokens), device=self.device))
+        after = self.writer(self.words(tokens[chosen]), before[chosen])
+        logits = self.out(self._joined(self.prefix(after).index_select(0, numbers), contexts))
+        return logits, (numbers, after.index_select(0, numbers), contexts)
 
     def _drafts(
         self, read: _Read, asked: np.ndarray, chance: Chance | None, width: int, margin: float
     ) -> list[tuple[tuple[int, ...], list[int]]]:
         """For each exchange, the beam's sketch that is likeliest together with its values, and those values."""
         first = torch.full((len(asked),), ME, device=self.device)
-        state = (read.contexts.new_zeros(len(asked), self.settings.hidden), read.contexts[self.tensor(asked)])
+        contexts = read.contexts[self.tensor(asked)]
+        state = (torch.zeros_like(first), contexts.new_zeros(len(asked), self.settings.hidden), contexts)
         rows, sketches, scores = found = search(self._step, first, state, width, chance, margin)
-        counts = np.array([self._slot_counts[sketch] for sketch in sketches])
+        counts = np.array([len(self._templates[sketch][1]) for sketch in sketches])
         values: list[int] = []
         if counts.any():
             choices, filled = self._choices(read, asked[rows], self._prefixes(sketches))
@@ -244,16 +249,24 @@ class Pointer(Responder[PointerSettings, Example]):
         owners = read.memory.talks[asked]
         return [self._worded(*draft, batch[owner].tracked) for draft, owner in zip(drafts, owners, strict=True)]
 
-    def _worded(self, sketch: Sequence[int], values: Sequence[int], tracked: Tracked) -> str:
-        """A placeholder with no value gives its attribute's name, as the data's own unfilled slots do."""
-        remaining, parts = iter(values), []
+    def _template(self, sketch: tuple[int, ...]) -> tuple[list[str], list[str]]:
+        """The texts before, between and after a sketch's placeholders, and their kinds."""
+        texts, kinds = [""], []
         for token in sketch:
             text, kind = self.vocabulary.tokens[token], self._slot_kinds[token]
+            texts[-1] += text if kind == NONE else text.partition("[")[0]
             if kind != NONE:
-                value = tracked.values[number] if (number := next(remaining)) != NONE else self.lexicon.kinds[kind]
-                text = text.partition("[")[0] + self.lexicon.spellings.get(value, value)
-            parts.append(text)
-        return "".join(parts).strip()
+                texts.append("")
+                kinds.append(self.lexicon.kinds[kind])
+        return texts, kinds
+
+    def _worded(self, sketch: tuple[int, ...], values: Sequence[int], tracked: Tracked) -> str:
+        """A placeholder with no value gives its attribute's name, as the data's own unfilled slots do."""
+        (said, *texts), kinds = self._templates[sketch]
+        for number, kind, text in zip(values, kinds, texts, strict=False):
+            value = kind if number == NONE else tracked.values[number]
+            said += self.lexicon.spellings.get(value, value) + text
+        return said.strip()
 
     def heat(self, talk: Talk) -> Heat:
         """For each word, the chance that it was written, taken from each row, or copied from each mention."""
@@ -275,5 +288,5 @@ class Pointer(Responder[PointerSettings, Example]):
             columns = np.where(choices.mention_numbers == NONE, NONE, 1 + len(rows) + choices.mention_numbers)
             weights[slots[:, None], columns] = chances[:, 2:]
         values = dict(zip(slots.tolist(), fills, strict=True))
-        words = [self._worded([token], [values.get(at, NONE)], tracked) for at, token in enumerate(sketch)]
+        words = [self._worded((token,), [values.get(at, NONE)], tracked) for at, token in enumerate(sketch)]
         return Heat(sources, words, weights[:, :-1])

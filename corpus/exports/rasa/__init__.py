@@ -38,7 +38,8 @@ def write_project(source: Source, folder: Path) -> int:
         facts = list(division.FACTS)
     else:
         facts = sorted({fact for dialogue in dialogues for fact in dialogue["goals"][source.role]["facts"]})
-    is_free_talk = source.domain is None and source.name in (division.NAME, babi.NAME)
+    has_acts = any(turn["act"] for dialogue in dialogues for turn in dialogue["turns"])
+    is_free_talk = source.domain is None and (source.name in (division.NAME, babi.NAME) or not has_acts)
     how = (write_end_to_end if is_free_talk else write_labelled)(source, dialogues, facts, folder)
     readme = _README.format(role=shlex.quote(source.role), domain=shlex.quote(source.name), how=how)
     (folder / "README.md").write_text(readme, encoding="utf-8")

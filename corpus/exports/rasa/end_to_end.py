@@ -13,7 +13,17 @@ from .nlu import START_EXAMPLES, is_plain, lines
 MAX_STORIES = 100
 
 _PIPELINE = [{"name": "CountVectorsFeaturizer"}]
-_POLICIES = [{"name": "TEDPolicy", "epochs": 30, "max_history": 5, "constrain_similarities": True}]
+_POLICIES = [
+    {
+        "name": "TEDPolicy",
+        "epochs": 10,
+        "max_history": 3,
+        "constrain_similarities": True,
+        "entity_recognition": False,
+        # A transformer over each text takes most of the time, and so few stories cannot train one.
+        "number_of_transformer_layers": {"text": 0, "action_text": 0, "label_action_text": 0, "dialogue": 1},
+    }
+]
 
 
 def write_end_to_end(source: Source, dialogues: list[Dialogue], facts: list[str], folder: Path) -> str:
