@@ -1,6 +1,5 @@
 """The `foretalk` command. Each subcommand imports what it needs when it runs, so that start-up stays short."""
 
-import gc
 import logging
 import signal
 import sys
@@ -8,6 +7,7 @@ import sys
 import click
 
 from ..planner.errors import ForetalkError
+from ..planner.garbage import rare_collections
 from . import chat, corpora, data, domains, evaluation, exports, models, play, web
 
 __all__ = ["foretalk", "main"]
@@ -38,7 +38,7 @@ for module in (corpora, domains, play, chat, data, models, evaluation, exports, 
 
 def main() -> None:
     logging.basicConfig(format="Warning: %(message)s", level=logging.WARNING)
-    gc.set_threshold(50_000)  # Search and self-play make millions of small objects, and few cycles.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that partial files are removed.
     sys.stdout.reconfigure(errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
-    foretalk(prog_name="foretalk")
+    with rare_collections():
+        foretalk(prog_name="foretalk")

@@ -113,10 +113,6 @@ def _parsed(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[tu
         yield place, parse_json(Dialogue, line, place)
 
 
-def numbered_dialogues(path: str | Path) -> Iterator[tuple[Place, Dialogue]]:
-    yield from _parsed(path, corpus_lines(path))
-
-
 def parse_dialogues(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[Dialogue]:
     """The first line tells the format."""
     if first := next(lines, None):

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ..planner.errors import ForetalkError
+from ..planner.garbage import rare_collections
 
 U = TypeVar("U")
 R = TypeVar("R")
@@ -57,7 +58,8 @@ def stream(
     """
     check_workers(workers)
     if not spread(workers, ray):
-        yield from chain.from_iterable(map(job, units))
+        with rare_collections():
+            yield from chain.from_iterable(map(job, units))
         return
     if ray is None:
         results = _in_processes(_packed(job), iter(units), workers or 1)
@@ -125,7 +127,8 @@ def _unpacked(packed: Packed) -> Callable[[Any], Iterable[Any]]:
 def results_of(packed: Packed, unit: Any) -> Iterator[Any]:
     """What a worker does with a unit."""
     try:
-        yield from _unpacked(packed)(unit)
+        with rare_collections():
+            yield from _unpacked(packed)(unit)
     except (ForetalkError, OSError) as error:
         yield Failed(error)
 
