@@ -5,6 +5,7 @@
 With no section it runs all of them. `plan` needs FORETALK_DATA, `models` the extra 'neural', and `web` the extra 'web'.
 """
 
+import compileall
 import os
 import sys
 import tempfile
@@ -31,6 +32,8 @@ SECTIONS = {
 if __name__ == "__main__":
     if not SECTIONS.keys() >= set(sys.argv[1:]):
         sys.exit(f"{__doc__}\nSections: {', '.join(SECTIONS)}")
+    for folder in Path(__file__).parent.parent.glob("*/py.typed"):  # As installing does.
+        compileall.compile_dir(folder.parent, quiet=1)
     cores = os.sched_getaffinity(0)
     for name in sys.argv[1:] or SECTIONS:
         print(f"\n## {name}")

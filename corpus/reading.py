@@ -106,13 +106,6 @@ def corpus_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
     return numbered_lines(path)
 
 
-def _parsed(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[tuple[Place, Dialogue]]:
-    name = str(path)
-    for number, line in lines:
-        place = Place(name, number)
-        yield place, parse_json(Dialogue, line, place)
-
-
 def parse_dialogues(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Iterator[Dialogue]:
     """The first line tells the format."""
     if first := next(lines, None):
@@ -122,7 +115,8 @@ def parse_dialogues(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Ite
         elif is_babi(first[1]):
             yield from parse_babi(path, lines)
         else:
-            yield from (each for _, each in _parsed(path, lines))
+            name = str(path)
+            yield from (parse_json(Dialogue, line, Place(name, number)) for number, line in lines)
 
 
 def read(path: str | Path) -> Iterator[Dialogue]:

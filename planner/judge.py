@@ -32,6 +32,7 @@ class Judge:
         self._satisfiable = Memo(self._search_values)
         self._moves = Memo(self._public_moves, 1 << 14)
         self._plans = Memo[_Question, list[int] | None](lambda question: self.search(*question), 1 << 15)
+        self._revelations = Memo[tuple[int, int, Knowledge], Knowledge](lambda said: self._revealed(*said), 1 << 14)
         self.strips: Strips | None = None
         self.obstacle = ""
         """Why pyperplan cannot be used, if it cannot."""
@@ -68,6 +69,9 @@ class Judge:
 
     def reveal(self, number: int, state: int, revealed: Knowledge) -> Knowledge:
         """What is revealed once an honest speaker has said this operator in this state."""
+        return self._revelations[number, state, revealed]
+
+    def _revealed(self, number: int, state: int, revealed: Knowledge) -> Knowledge:
         precondition = self._task.operators[number].precondition
         true, false = revealed
         for fact in bits(precondition.given(self._public, state).mentioned() & ~(true | false)):
