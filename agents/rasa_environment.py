@@ -16,7 +16,7 @@ from ..corpus.datasets import cache_folder
 from ..planner import ForetalkError
 
 VERSION = "3.6.21"
-START_SECONDS = 180
+START_SECONDS = 600
 
 _HOST = "127.0.0.1"
 _QUIET = {
