@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 import torch
 from measure import header, row
@@ -22,6 +23,7 @@ from foretalk.corpus import Dialogue
 from foretalk.corpus.division import SELECTION
 from foretalk.corpus.division_domain import Division
 
+SEEDS = (0, 1, 2)
 RAREST = 21
 """The reference code reads a word as <unk> unless the training file, with a line for each view, has it this often."""
 
@@ -57,15 +59,15 @@ def learning(budgets: list[int]) -> None:
     )
     known = {word for word, count in counts.items() if count >= RAREST}
     data = replace(data, train=with_unknowns(data.train, known), validation=with_unknowns(data.validation, known))
-    header(["steps", "CPU seconds", "validation perplexity", "tokens"])
-    for steps in budgets:
+    header(["steps", "seed", "CPU seconds", "validation perplexity", "tokens"])
+    for steps, seed in product(budgets, SEEDS):
         with tempfile.TemporaryDirectory() as folder:
             began = time.process_time()
-            train("seq2seq", data, folder, steps=steps, settings={"min_count": 1}, device="cpu", plot=False)
+            train("seq2seq", data, folder, steps=steps, seed=seed, settings={"min_count": 1}, device="cpu", plot=False)
             seconds, model = time.process_time() - began, load_model(folder, "cpu").model
         assert isinstance(model, Seq2Seq)
         value, count = perplexity(model, data.validation)
-        row(steps, f"{seconds:.0f}", f"{value:.2f}", f"{count:,}")
+        row(steps, seed, f"{seconds:.0f}", f"{value:.2f}", f"{count:,}")
 
 
 def playing() -> None:

@@ -104,11 +104,11 @@ def _read(path: Path, n: int | None) -> list[Dialogue]:
 
 
 def _sibling(path: Path) -> Path | None:
-    """`corpus.validation.jsonl` beside `corpus.train.jsonl`, `val.txt` beside `train.txt`, or `dev` beside `trn`."""
+    """`x.validation.jsonl.gz` beside `x.train.jsonl.gz`, `val.txt` beside `train.txt`, or `dev` beside `trn`."""
     if "trn" in path.name.lower() and (dev := file_beside(path, "dev")):
         return dev
-    stem, dot, part = path.stem.rpartition(".")
-    names = [path.with_stem(stem + dot + other) for other in ("validation", "val") if part == "train"]
+    before, found, ending = f".{path.name}".rpartition(".train.")
+    names = [path.with_name(f"{before}.{other}.{ending}"[1:]) for other in ("validation", "val") if found]
     return next((name for name in names if name.is_file() and name.stat().st_size), None)
 
 

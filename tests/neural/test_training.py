@@ -10,6 +10,8 @@ from foretalk.agents.neural import load_agent, load_data, load_model, train, tra
 from foretalk.agents.neural.folder import read_card
 from foretalk.agents.neural.schedule import Check, Progress
 from foretalk.agents.neural.settings import Settings
+from foretalk.corpus import export, generate, read
+from foretalk.corpus.division import NO_DEAL, parse_split
 from foretalk.domains import load_domain
 from foretalk.planner import ForetalkError
 
@@ -49,6 +51,39 @@ def test_the_command_writes_a_folder_of_json_safetensors_and_a_plot(foretalk, re
     assert (card["format"], card["data"]["seed"], card["data"]["dialogues"]) == (1, 3, 54)
     assert [check["step"] for check in card["progress"]["checks"]] == [3, 6, 7]
     assert (report["steps"], report["weights"]) == (7, load_model("m").weights_hash)
+
+
+def test_the_papers_preset_trains_by_its_own_schedule(foretalk, restaurant_corpus):
+    small = ("-n", 6, "--steps", 2, "--set", "hidden=8", "--set", "word2vec=false")
+    foretalk("train", "lookahead", "--preset", "paper", "--data", restaurant_corpus, "-o", "m", *small)
+    card = read_card("m")
+    assert (card.settings["optimizer"], card.settings["alternate"], card.settings["hidden"]) == ("sgd", True, 8)
+    assert card.progress.step == 2 + 10 * card.progress.steps_per_epoch
+
+
+@pytest.mark.parametrize("model", ["seq2seq", "lookahead"])
+def test_in_object_division_a_model_learns_to_state_its_split(foretalk, tmp_path, model):
+    foretalk("selfplay", "dealornodeal", "-n", 12, "-o", "talks.jsonl")
+    small = {"reader": 8, "min_count": 1, "check_every": 10}
+    trained = run(tmp_path / "talks.jsonl", tmp_path / "m", model, small, validation="talks.jsonl", steps=20)
+    first, last = (check.figures["split"] for check in trained.card.progress.checks)
+    assert last < first
+    played = selfplay("dealornodeal", tmp_path / "m", n=8, max_turns=8).dialogues
+    stated = [text for each in played for text in each["statements"]["first"]]
+    assert stated
+    assert all(text == NO_DEAL or parse_split(text) for text in stated)
+
+
+@pytest.mark.parametrize(("ending", "to"), [("jsonl", None), ("jsonl.gz", "jsonl"), ("parquet", "parquet")])
+def test_the_validation_file_beside_a_training_file_is_found(tmp_path, ending, to):
+    if to == "parquet":
+        pytest.importorskip("pyarrow")
+    generate("restaurant", tmp_path / "a.train.b.jsonl", 20, split="50/50/0")
+    parts = [tmp_path / f"a.train.b.{part}.jsonl" for part in ("train", "validation")]
+    for part in parts if to else ():
+        export(part, to, part.with_suffix(f".{ending}"))
+    data = load_data(parts[0].with_suffix(f".{ending}"))
+    assert [data.train, data.validation] == [list(read(part)) for part in parts]
 
 
 def test_the_seed_alone_decides_the_weights(data, trained, tmp_path):
