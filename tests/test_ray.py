@@ -1,5 +1,6 @@
 """The same work on a real Ray cluster of two nodes, on loopback."""
 
+import json
 import os
 import shutil
 from importlib.util import find_spec
@@ -59,6 +60,21 @@ def test_domain_and_agent_travel_to_nodes_that_cannot_read_them(cluster, tmp_pat
     assert there.to_json() == here.to_json()
     assert (tmp_path / "ray.jsonl").read_bytes() == (tmp_path / "here.jsonl").read_bytes()
     assert corpus.verify(tmp_path / "ray.jsonl", ray=cluster.address) == corpus.verify(tmp_path / "here.jsonl")
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="needs the extra 'neural'")
+def test_reproduce_trains_the_same_weights_on_the_cluster(cluster, tmp_path, monkeypatch):
+    from foretalk.agents.neural import reproduce_lookahead
+
+    def weights(name, **where):
+        reproduce_lookahead(tmp_path / name, data=["restaurant"], quick=True, steps=2, **where)
+        jobs = (tmp_path / name / "jobs").iterdir()
+        return {job.name: json.loads(job.read_bytes())["result"]["training"]["weights"] for job in jobs}
+
+    monkeypatch.setenv("FORETALK_CACHE", str(tmp_path / "cache"))
+    here = weights("here")
+    assert len(here) >= 4
+    assert weights("ray", ray=cluster.address) == here
 
 
 def test_a_lost_node_costs_no_dialogue_and_doubles_none(cluster, foretalk, monkeypatch):
