@@ -19,6 +19,7 @@ VERSION = "3.6.21"
 START_SECONDS = 600
 
 _HOST = "127.0.0.1"
+_INSTALLED = "installed"
 _QUIET = {
     "RASA_TELEMETRY_ENABLED": "false",
     "SQLALCHEMY_SILENCE_UBER_WARNING": "1",
@@ -35,6 +36,11 @@ def _home() -> Path:
 
 def _program(name: str) -> Path:
     return _home() / "Scripts" / f"{name}.exe" if os.name == "nt" else _home() / "bin" / name
+
+
+def _is_installed() -> bool:
+    """The environment's Python is a link, which breaks when its original is removed."""
+    return (_home() / _INSTALLED).exists() and _program("python").exists()
 
 
 def _run(command: list[str | Path], failure: str, folder: Path | None = None) -> None:
@@ -59,8 +65,7 @@ def setup_rasa(python: str | Path | None = None) -> Path:
     """Install Rasa into the cache folder, unless it is there. Returns the path of its `rasa` command."""
     from uv import find_uv_bin
 
-    done = _home() / "installed"
-    if done.exists() and _program("python").exists():
+    if _is_installed():
         return _program("rasa")
     uv = find_uv_bin()
     advice = "Rasa needs Python 3.10; install it (with pyenv or conda, say) and name it with --python"
@@ -68,14 +73,14 @@ def setup_rasa(python: str | Path | None = None) -> Path:
     _run([_program("python"), "-c", "import sys; sys.exit(sys.version_info[:2] != (3, 10))"], advice)
     failure = f"Rasa {VERSION} could not be installed into {_home()}; the installer's account is above"
     _run([uv, "pip", "install", "--python", _program("python"), f"rasa=={VERSION}"], failure, _home())
-    done.touch()
+    (_home() / _INSTALLED).touch()
     return _program("rasa")
 
 
 def _rasa(project: Path) -> Path:
     if not (project / "config.yml").is_file():
         raise ForetalkError(f"{project}: is not a Rasa project; 'foretalk export FILE --to rasa' writes one")
-    if not (_home() / "installed").exists() or not _program("python").exists():
+    if not _is_installed():
         raise ForetalkError("Rasa is not installed; run 'foretalk rasa setup'")
     return _program("rasa")
 

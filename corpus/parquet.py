@@ -21,6 +21,8 @@ EXTRA = "extra"
 """The column that holds, as JSON, any keys of a record that have no column of their own."""
 
 _DESCRIPTION = b"foretalk"
+_PANDAS_INDEX = "__index_level_0__"
+"""The row numbers that pandas adds as a column when it saves a filtered table."""
 _BATCH = 1024
 _GROUP_BYTES = 32_000_000
 _SCALARS = {str: pa.string(), int: pa.int64(), bool: pa.bool_()}
@@ -135,9 +137,9 @@ def parquet_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
     with _opened(path) as file:
         for group in range(file.num_row_groups):
             for batch in file.iter_batches(_BATCH, [group], use_threads=False):
-                has_extra = EXTRA in batch.schema.names
-                extras = batch[EXTRA].to_pylist() if has_extra else [None] * len(batch)
-                rows = (batch.drop_columns(EXTRA) if has_extra else batch).to_struct_array()
+                names = batch.schema.names
+                extras = batch[EXTRA].to_pylist() if EXTRA in names else [None] * len(batch)
+                rows = batch.drop_columns([name for name in (EXTRA, _PANDAS_INDEX) if name in names]).to_struct_array()
                 lines = _json(rows, ()).cast(pa.binary()).to_pylist()
                 for line, extra, number in zip(lines, extras, numbers, strict=False):
                     yield number, line if extra is None else _whole(line, extra, Place(str(path), number))

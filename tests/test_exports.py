@@ -163,6 +163,8 @@ def test_parquet_that_other_tools_rewrote_is_read(corpora, tmp_path):
     assert corpus.verify(tmp_path / "arrow.parquet").dialogues == len(agreed) > 0
     table.to_pandas().to_parquet(tmp_path / "pandas.parquet")
     assert list(corpus.read(tmp_path / "pandas.parquet")) == list(corpus.read(path))
+    table.to_pandas().query("outcome == 'agreed'").to_parquet(tmp_path / "filtered.parquet", index=True)
+    assert list(corpus.read(tmp_path / "filtered.parquet")) == agreed
     pq.write_table(table.select(["id"]), tmp_path / "other.parquet")
     with pytest.raises(ForetalkError, match=r"other\.parquet:1: domain: field required"):
         corpus.stats(tmp_path / "other.parquet")
