@@ -5,7 +5,6 @@
 With no folder it times a `pointer` of 200 steps. Decoding is timed on the whole test file, encoding included.
 """
 
-import gc
 import sys
 import time
 from tempfile import TemporaryDirectory
@@ -19,6 +18,7 @@ from foretalk.agents.neural.devices import cpu_threads
 from foretalk.agents.neural.responders.responder import Responder
 from foretalk.agents.neural.responders.talks import talks
 from foretalk.corpus import read
+from foretalk.planner.garbage import rare_collections
 
 
 def measure(folder: str, samples: int) -> None:
@@ -36,11 +36,10 @@ def measure(folder: str, samples: int) -> None:
 
 def main() -> None:
     use_one_core()
-    gc.set_threshold(50_000)  # As the command does.
     data = load_data("babi-6")
     samples = sum(len(talk.exchanges) for talk in talks(data.train))
     header(["model", "samples trained/s", "replies decoded/s"])
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, rare_collections():
         for folder in sys.argv[1:] or [train("pointer", data, scratch, steps=200, device="cpu", plot=False).folder]:
             measure(str(folder), samples)
 

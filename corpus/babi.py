@@ -32,7 +32,7 @@ def is_babi(line: bytes) -> bool:
 
 def split_line(line: bytes) -> tuple[int, str]:
     """A line's own number, and the rest. The caller adds the place to an error."""
-    if match := _LINE.fullmatch(decode(line).rstrip("\r\n")):
+    if match := _LINE.fullmatch(decode(line).rstrip("\r\n").replace("\N{NO-BREAK SPACE}", " ")):
         return int(match[1]), match[2]
     raise ForetalkError("a dialog bAbI line begins with its number and a space")
 

@@ -66,6 +66,7 @@ def test_the_record(read):
         lambda text: text.replace("\n\n", "\n").rstrip(),
         lambda text: text.replace("\n", " \t\n").replace("R_rating ", "R_rating\t"),
         lambda text: text.replace("6 \t", "6\t"),
+        lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
     ],
 )
 def test_how_a_file_was_saved_changes_nothing(read, change):

@@ -24,6 +24,7 @@ from foretalk.agents.neural.responders.scores import score
 from foretalk.agents.neural.responders.sources import Batch
 from foretalk.agents.neural.responders.study import renamed
 from foretalk.agents.neural.responders.talks import Exchange, Talk, talks
+from foretalk.agents.neural.responders.tracking import NONE
 from foretalk.agents.neural.sides import Side
 from foretalk.agents.neural.vocabulary import END, ME
 from foretalk.planner import ForetalkError
@@ -79,6 +80,14 @@ def test_pointer_learns_a_new_task_and_copies_what_it_never_saw(pointer, tst):
     assert evaluate_model(model, dialogues).scores.per_turn == 1
     scores, predictions = evaluate_model(model, renamed(dialogues, KNOWLEDGE))
     assert scores.per_turn == 1 and re.fullmatch(r"api_call unseen\d+ unseen\d+", predictions[2])
+
+
+def test_with_no_row_to_point_at_pointer_names_a_fitting_one(pointer):
+    model = load_model(pointer).model
+    talk = Talk(Side("system", (), ()), (Exchange((), "a red inn , no a blue one , in lima"), Exchange((), "cairo")))
+    sketch = model.tracker.plain["Try inn_red_oslo_a in oslo"].tokens
+    replies = [model._worded(sketch, model._spelt(sketch, [NONE] * 2, model.tracker.track(talk), at)) for at in (0, 1)]
+    assert replies == ["Try inn_blue_lima_a in lima", "Try inn_blue_cairo_a in cairo"]
 
 
 def test_a_reply_depends_on_nothing_that_follows(variant, tst):

@@ -24,6 +24,7 @@ from .filler import Choices, Filler, Memory, Slots, feature_numbers
 from .lexicon import Lexicon, learn_lexicon, placeholder
 from .responder import Heat, Responder, learn_habits, learn_tokens
 from .talks import Talk, talks
+from .terms import NAME
 from .tracking import LEVELS, NONE, Tracked, Tracker
 
 _UNFILLED = 100
@@ -32,12 +33,12 @@ _WIDE_SEARCH = 16, 6.0
 
 
 class PointerSettings(Settings):
-    steps: int = Field(default=1000, ge=1)
+    steps: int = Field(default=2500, ge=1)
     batch_size: int = Field(default=16, ge=1)
     optimizer: Optimizer = "soap"
-    learning_rate: float = Field(default=1e-2, gt=0)
-    weight_decay: float = Field(default=0.2, ge=0)
-    check_every: int = Field(default=250, ge=1)
+    learning_rate: float = Field(default=5e-3, gt=0)
+    weight_decay: float = Field(default=0.3, ge=0)
+    check_every: int = Field(default=500, ge=1)
     patience: int = Field(default=0, ge=0)
     min_count: int = Field(default=2, ge=1)
     """Applies to words that only the partner says."""
@@ -247,7 +248,11 @@ class Pointer(Responder[PointerSettings, Example]):
             for row, draft in zip(unfilled, self._drafts(read, asked[unfilled], None, *_WIDE_SEARCH), strict=True):
                 drafts[row] = draft
         owners = read.memory.talks[asked]
-        return [self._worded(*draft, batch[owner].tracked) for draft, owner in zip(drafts, owners, strict=True)]
+        nows = asked - (lengths.cumsum() - lengths)[owners]
+        return [
+            self._worded(sketch, self._spelt(sketch, values, batch[owner].tracked, now))
+            for (sketch, values), owner, now in zip(drafts, owners, nows, strict=True)
+        ]
 
     def _template(self, sketch: tuple[int, ...]) -> tuple[list[str], list[str]]:
         """The texts before, between and after a sketch's placeholders, and their kinds."""
@@ -260,11 +265,19 @@ class Pointer(Responder[PointerSettings, Example]):
                 kinds.append(self.lexicon.kinds[kind])
         return texts, kinds
 
-    def _worded(self, sketch: tuple[int, ...], values: Sequence[int], tracked: Tracked) -> str:
-        """A placeholder with no value gives its attribute's name, as the data's own unfilled slots do."""
-        (said, *texts), kinds = self._templates[sketch]
-        for number, kind, text in zip(values, kinds, texts, strict=False):
-            value = kind if number == NONE else tracked.values[number]
+    def _spelt(self, sketch: tuple[int, ...], numbers: Sequence[int], tracked: Tracked, now: int) -> list[str]:
+        """Each placeholder's value. With none, it gives its attribute's name, as the data's own unfilled slots do.
+
+        A reply that needs a name where the talk has none is about the knowledge base's most fitting row.
+        """
+        slots, row = list(zip(self._templates[sketch][1], numbers, strict=True)), {}
+        if (NAME, NONE) in slots:
+            row = self.tracker.best_row([tracked.values[each] for each in tracked.mentions[: tracked.visible[now], 3]])
+        return [row.get(kind, kind if number == NONE else tracked.values[number]) for kind, number in slots]
+
+    def _worded(self, sketch: tuple[int, ...], values: Sequence[str]) -> str:
+        said, *texts = self._templates[sketch][0]
+        for value, text in zip(values, texts, strict=True):
             said += self.lexicon.spellings.get(value, value) + text
         return said.strip()
 
@@ -287,6 +300,6 @@ class Pointer(Responder[PointerSettings, Example]):
             weights[slots, 0] += chances[:, 0]
             columns = np.where(choices.mention_numbers == NONE, NONE, 1 + len(rows) + choices.mention_numbers)
             weights[slots[:, None], columns] = chances[:, 2:]
-        values = dict(zip(slots.tolist(), fills, strict=True))
-        words = [self._worded((token,), [values.get(at, NONE)], tracked) for at, token in enumerate(sketch)]
+        values = {at: [tracked.values[number]] for at, number in zip(slots.tolist(), fills, strict=True)}
+        words = [self._worded((token,), values.get(at, [])) for at, token in enumerate(sketch)]
         return Heat(sources, words, weights[:, :-1])

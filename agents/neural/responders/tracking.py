@@ -4,7 +4,7 @@ No value's identity reaches the network, only how it compares with the others. E
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from ....planner.memo import Memo
 from ..vocabulary import UNKNOWN, Vocabulary
 from .lexicon import Lexicon, as_number, placeholder
 from .talks import Talk
-from .terms import Piece, Term, Terms, terms_of
+from .terms import NAME, Piece, Term, Terms, terms_of
 
 NONE = -1
 """In place of a value's number, a kind, or a time."""
@@ -82,6 +82,15 @@ class Tracker:
 
     def _fitting(self, wishes: tuple[Term, ...]) -> int:
         return len(set.intersection(*(self.names.get(term, set()) for term in wishes))) if wishes else 0
+
+    def best_row(self, values: Sequence[str]) -> dict[str, str]:
+        """The row of the knowledge base, with its name, that holds the latest of these values, then the next."""
+        places, knowledge = {value: place for place, value in enumerate(values)}, self.lexicon.knowledge
+
+        def fit(name: str) -> list[int]:
+            return sorted([places[value] for value in knowledge[name].values() if value in places], reverse=True)
+
+        return {NAME: (name := max(knowledge, key=fit)), **knowledge[name]} if knowledge else {}
 
     def sketch(self, text: list[Piece]) -> Sketch:
         tokens = tuple([self._vocabulary.number(placeholder(piece)) for piece in text])
