@@ -8,6 +8,7 @@ from collections import Counter
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -16,6 +17,7 @@ from foretalk.agents.neural import NeuralAgent, load_data, train
 from foretalk.agents.neural.foresight import Foresight, ForesightSettings, grammar
 from foretalk.agents.neural.foresight.grammar import Move
 from foretalk.agents.neural.foresight.imagination import imagine_partners
+from foretalk.agents.neural.foresight.needs import find_needs
 from foretalk.agents.neural.foresight.splits import payoff, renamings
 from foretalk.corpus import dialogues, generate
 from foretalk.corpus.division import SELECTION, format_split, goal_numbers, goal_vector, parse_split, rest, worth
@@ -203,6 +205,26 @@ def test_counting_finds_the_private_preconditions_and_no_rule_that_new_dialogues
         for role, turn in talk.turns:
             needs = model.network.moves.needs[model.network.moves.label(role, turn)].numpy()
             assert (needs * talk.goals[role]).min() >= 0
+
+
+def test_a_limit_on_a_scale_is_found_even_for_a_price_that_was_never_paid():
+    prices = ["ten", "twenty", "thirty", "forty"]
+    moves = [grammar.START, *(Move(0, "pay", (price,)) for price in prices)]
+    rng = np.random.default_rng(0)
+    budgets = rng.integers(4, size=200)
+    goals = np.zeros((200, 2, 4), np.int8)
+    goals[:, 0] = 2 * np.eye(4)[budgets] - 1
+    said = np.array([(1 + rng.integers(min(budget, 2) + 1), number) for number, budget in enumerate(budgets)])
+    needs = find_needs(moves, [f"(budget {price})" for price in prices], said, goals)
+    assert needs[1:].tolist() == [[0, 0, 0, 0], [-1, 0, 0, 0], [-1, -1, 0, 0], [-1, -1, -1, 0]]
+
+
+def test_a_rare_move_has_the_needs_of_its_object_and_repeating_a_move_is_no_evidence():
+    moves = [grammar.START, *(Move(0, "go", (day, town)) for town in ("far", "near") for day in ("mon", "tue"))]
+    goals = np.zeros((100, 2, 1), np.int8)
+    goals[:50, 0], goals[50:, 0] = 1, -1
+    said = np.array([(1, number) for number in range(50)] + [(2, 0)] + [(3, 60), (4, 60)] * 50)
+    assert find_needs(moves, ["(has-car)"], said, goals)[1:, 0].tolist() == [1, 1, 0, 0]
 
 
 def test_an_unseen_act_is_added_only_while_the_corpus_keeps_showing_new_ones():

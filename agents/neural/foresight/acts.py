@@ -16,6 +16,7 @@ from ....corpus.record import TurnRecord
 from ....planner import ForetalkError
 from . import grammar
 from .grammar import Link, Move
+from .needs import find_needs
 from .phrasebook import Frame, Phrasebook, learn_wording
 from .repertoire import Guess, Position, Repertoire, Spoken, Table
 
@@ -119,21 +120,17 @@ class Acts(Repertoire):
         nn.init.zeros_(self.rules.weight)
         nn.init.zeros_(self.rules.bias)
 
-    def learn_needs(self, talks: Sequence[Talk]) -> None:
-        held = np.array([talk.goals for talk in talks]) > 0  # [dialogues, 2, F]
-        uses = [
-            (self.label(role, turn), number, role)
+    def learn_needs(self, talks: Sequence[Talk], facts: Sequence[str]) -> None:
+        said = [
+            (self.label(role, turn), number)
             for number, talk in enumerate(talks)
             for role, turn in talk.turns
             if not turn.get("violation")
         ]
-        moves, dialogues, roles = np.array(list(dict.fromkeys(uses)), np.int64).reshape(-1, 3).T
-        size = len(self._moves)
-        times = np.array([np.bincount(moves, fact[dialogues, roles], size) for fact in held.transpose(2, 0, 1)]).T
-        lookups = self.lookups.cpu().numpy()
-        needs = grammar.find_needs(self._moves, lookups, np.bincount(moves, minlength=size), times, held.mean(0))
-        own = talks[0].goals[[move.role for move in self._moves]] != 0  # [M, F]
-        self.needs.copy_(torch.from_numpy(needs * own))
+        goals = np.array([talk.goals for talk in talks])  # [dialogues, 2, F]
+        self.needs.copy_(
+            torch.from_numpy(find_needs(self._moves, facts, np.array(said, np.int64).reshape(-1, 2), goals))
+        )
 
     def label(self, role: int, turn: TurnRecord) -> int:
         return self._numbers.get(_move(role, turn), 0)

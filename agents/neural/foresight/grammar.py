@@ -1,6 +1,5 @@
-"""What counting alone tells about a labelled corpus: its acts, which may follow which, and what each needs."""
+"""What counting alone tells about a labelled corpus: its acts, which may follow which, and the facts they name."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, pairwise, permutations, product
@@ -29,7 +28,6 @@ START = Move(1, "", ())
 MOST_MOVES = 12_000
 """Some tables have a cell for each pair of moves."""
 _ENOUGH, _RARE = 100, 0.003
-_FALSE_ALARMS = 0.01
 
 
 def list_moves(said: Mapping[Move, int]) -> list[Move]:
@@ -132,33 +130,6 @@ def fact_table(moves: Sequence[Move], facts: Sequence[str]) -> NDArray[np.int64]
     for row, lookup, number in cells:
         table[row, lookup] = number
     return table
-
-
-def find_needs(
-    moves: Sequence[Move], table: NDArray[np.int64], uses: NDArray[np.int64], held: NDArray[np.float64], prior: NDArray
-) -> NDArray[np.int8]:
-    """[moves, facts]: 1 where a move needs its speaker to have the fact, -1 where it needs it not to, else 0.
-
-    A need is a fact, or a lookup, that came out the same way every time, and too often for that to be chance.
-    `uses` [moves] counts each move, `held` [moves, facts] how often its speaker had each fact, and `prior`
-    [2, facts] is each role's chance of having it.
-    """
-    facts = held.shape[1]
-    needs = np.zeros((len(moves), facts + 1), np.int8)
-    kinds = sorted({move.kind for move in moves[1:]})
-    chance = prior[[move.role for move in moves]]  # [moves, facts]
-    for sign, times, likely in ((1, held, chance), (-1, uses[:, None] - held, 1 - chance)):
-        surprise = -uses[:, None] * np.log(likely.clip(1e-9))  # [moves, facts]
-        broken = times < uses[:, None]  # [moves, facts]
-        needs[:, :facts][~broken & (surprise > math.log(held.size / _FALSE_ALARMS))] = sign
-
-        surprise, broken = (np.pad(each, ((0, 0), (0, 1))) for each in (surprise, broken))
-        for kind in kinds:
-            rows = np.array([[number] for number, move in enumerate(moves) if move.kind == kind])  # [its moves, 1]
-            found = table[rows[:, 0]]  # [its moves, lookups]
-            sure = surprise[rows, found].sum(0) > math.log(table.shape[1] / _FALSE_ALARMS)
-            needs[rows, found[:, sure & ~broken[rows, found].any(0)]] = sign
-    return needs[:, :facts]
 
 
 def group_table(moves: Sequence[Move], size: int) -> NDArray[np.int64]:

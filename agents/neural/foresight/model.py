@@ -142,7 +142,7 @@ class Foresight(Model[ForesightSettings, Variants]):
         network.pool.copy_(goals[drawn].transpose(0, 1))
         network.public.copy_((goals[:, 0] == goals[:, 1]).all(0))
         if isinstance(network.moves, Acts):
-            network.moves.learn_needs(talks)
+            network.moves.learn_needs(talks, self._goals.facts)
 
     def examples(self, dialogues: Sequence[Dialogue]) -> list[Variants]:
         return [found for each in dialogues if (found := self._examples(_varied(self.schema.domain, [each])))]
