@@ -66,7 +66,7 @@ def deals(folder: Path) -> None:
 
 def others(folder: Path) -> None:
     header(["domain", "two planners", "first role", "second role", "against itself", "invalid deals"])
-    for domain in ("campsite", "rebooking", "haggle"):
+    for domain in ("restaurant", "campsite", "rebooking", "haggle"):
         model = trained(folder, corpus(folder, domain))
         row(domain, closed(play(domain, "planner", "planner", 500)), *seats(domain, model))
 
@@ -83,7 +83,7 @@ def speakers(domain: str | Path, n: int) -> list[str]:
 
 
 def detours(folder: Path) -> None:
-    for domain, n in ((CHATTY, 1000), ("restaurant", 2000), ("restaurant-large", 2000)):
+    for domain, n in ((CHATTY, 1000), ("restaurant", 2000)):
         header([Path(domain).name, "valid, of feasible", "extra turns"])
         row("the corpus's speakers", *speakers(domain, n))
         data = corpus(folder, domain, DETOURS)

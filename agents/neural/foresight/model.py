@@ -1,7 +1,7 @@
 """The `foresight` model: how it learns from a corpus, and how it answers a view."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -44,7 +44,6 @@ class ForesightSettings(Settings):
     utterances: int = Field(default=2048, ge=1, le=1 << 16)
     """For a corpus with no acts: how many of its texts can be said."""
     batch_size: int = Field(default=_BATCH, ge=1)
-    optimizer: Literal["adamw", "soap", "sgd"] = "soap"
     learning_rate: float = Field(default=4e-3, gt=0)
     weight_decay: float = Field(default=0.05, ge=0)
     min_count: int = Field(default=2, ge=1)
@@ -119,7 +118,7 @@ class Foresight(Model[ForesightSettings, Variants]):
 
     @classmethod
     def defaults(cls, data: Data) -> Mapping[str, Any]:
-        epochs, sizes = (12, {}) if _has_acts(data) else (24, {"hidden": 128, "dropout": 0.15})
+        epochs, sizes = (12, {}) if _has_acts(data) else (24, {"hidden": 128, "dropout": 0.15, "optimizer": "soap"})
         return {"steps": min(max(epochs * len(data.train) // _BATCH, _FEWEST_STEPS), _MOST_STEPS), **sizes}
 
     @classmethod
