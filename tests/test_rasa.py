@@ -326,3 +326,18 @@ def test_real_rasa_keeps_awkward_text_and_speaks_first(tmp_path):
     said = {turn["text"] for each in played.dialogues for turn in each["turns"]}
     assert said <= worded
     assert all(any(piece in text for text in said) for piece in ("{ok}", "🚗", "${HOME}"))
+
+
+@real
+def test_real_rasa_learns_free_talk_end_to_end(tmp_path):
+    shown = selfplay("dealornodeal", n=30, seed=1, output=tmp_path / "c.jsonl").dialogues
+    export(tmp_path / "c.jsonl", "rasa", tmp_path / "bot")
+    train_rasa(tmp_path / "bot")
+    with serve_rasa(tmp_path / "bot") as bot:
+        played = selfplay("dealornodeal", bot.spec, role="second", n=5, max_turns=2)
+
+    def replies(dialogues):
+        return {turn["text"] for each in dialogues for turn in each["turns"] if turn["role"] == "second"}
+
+    assert not played.errors
+    assert set() < replies(played.dialogues) <= replies(shown)

@@ -12,7 +12,8 @@ from .nlu import START_EXAMPLES, is_plain, lines
 
 MAX_STORIES = 100
 
-_PIPELINE = [{"name": "CountVectorsFeaturizer"}]
+_PIPELINE = [{"name": "CountVectorsFeaturizer", "use_shared_vocab": True}]
+"""With a vocabulary for intents alone, Rasa's training fails in a project that has no NLU examples."""
 _POLICIES = [
     {
         "name": "TEDPolicy",
