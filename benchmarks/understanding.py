@@ -9,6 +9,7 @@ import argparse
 import dataclasses
 import gc
 import json
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from measure import header, row, use_one_core
+from measure import header, row, run, use_one_core
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
@@ -25,13 +26,22 @@ from foretalk.corpus import dialogues, generate
 from foretalk.corpus.exports import export
 from foretalk.domains import Domain, load_domain
 from foretalk.language import BuiltinUnderstanding, Heard
-from foretalk.language.paraphrases import CONFIDENCE, Candidate, chances
+from foretalk.language.paraphrases import Candidate, choose
 from foretalk.language.understanding import load_understanding
 from foretalk.planner.task import Act
 from foretalk.simulator.intervals import paired_share, share
 
-_PENALTY = 0.05
+_PENALTY = 0.3
 _VERDICTS = ("right", "unclear", "misread")
+_FIRST_TEXT = """
+import sys, time
+from foretalk.domains import load_domain
+from foretalk.language import BuiltinUnderstanding, Heard
+reader = BuiltinUnderstanding(load_domain(sys.argv[1]))
+began = time.process_time()
+reader.read([Heard(0, "Well, let me think about that.", {})])
+print(time.process_time() - began)
+"""
 
 
 class Case(NamedTuple):
@@ -107,7 +117,16 @@ def score(domains: dict[str, Domain], cases: list[Case], *, show_errors: bool) -
         for case, reading in zip(cases, readings, strict=True):
             if show_errors and reading != case.label:
                 print(f'{case.domain}: "{case.heard.text}" is {case.label}, but was read as {reading}')
-    print(f"\nOther wording: {np.median(timings) * 1e3:.1f} ms a text (median); {max(timings):.1f} s for the first.")
+    print(f"\nOther wording: {np.median(timings) * 1e3:.1f} ms a text (median).")
+
+
+def time_first_text(domain: str) -> None:
+    """In a new process, with an empty cache folder and then with the one that it filled."""
+    header(["first other wording", "CPU s"])
+    with tempfile.TemporaryDirectory() as folder:
+        for title in ("empty cache", "filled cache"):
+            command = ("/usr/bin/env", f"FORETALK_CACHE={folder}", sys.executable, "-c", _FIRST_TEXT, domain)
+            row(title, f"{float(run(*command).output):.1f}")
 
 
 def beside_rasa(domains: dict[str, Domain], cases: list[Case]) -> None:
@@ -152,7 +171,7 @@ def time_templates(domains: dict[str, Domain]) -> None:
         row(name, *(f"{seconds * 1e6:.1f}" for seconds in np.median(runs, axis=0)))
 
 
-def fit_weights(samples: list[tuple[Case, list[Candidate]]], names: list[str]) -> NDArray[np.float64]:
+def fit_weights(samples: list[tuple[Case, list[Candidate]]], names: list[str]) -> dict[str, float]:
     """A conditional logit: the weights under which the labels are likeliest, less a penalty on their squares."""
     width = 1 + max(len(candidates) for _, candidates in samples)
     evidence = np.zeros((len(samples), width, len(names)))  # [samples, candidates and then "unclear", kinds]
@@ -171,7 +190,8 @@ def fit_weights(samples: list[tuple[Case, list[Candidate]]], names: list[str]) -
         slope = np.einsum("sc,sck->k", odds * (present / every - right / good), evidence)
         return np.log(every / good).sum() + _PENALTY * weights @ weights, slope + 2 * _PENALTY * weights
 
-    return minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return dict(zip(names, fitted.round(2).tolist(), strict=True))
 
 
 def fit(domains: dict[str, Domain], cases: list[Case]) -> None:
@@ -184,14 +204,9 @@ def fit(domains: dict[str, Domain], cases: list[Case]) -> None:
     names = next(list(candidates[0].evidence) for _, candidates in samples if candidates)
     weights = {name: fit_weights([each for each in samples if each[0].domain != name], names) for name in domains}
     for version, some in found.items():
-        readings = []
-        for case, candidates in some:
-            scores = np.array([weights[case.domain] @ [each.evidence[name] for name in names] for each in candidates])
-            sure = [each.act for each, chance in zip(candidates, chances(scores), strict=True) if chance >= CONFIDENCE]
-            readings.append(str(sure[0]) if sure and sure[0] else None)
-        tabulate(f"{version}, weights from the other domains", cases, readings)
-    fitted = dict(zip(names, fit_weights(samples, names).round(2).tolist(), strict=True))
-    print(f"\nWEIGHTS = {json.dumps(fitted, indent=4)}")
+        readings = [choose(candidates, weights[case.domain]) for case, candidates in some]
+        tabulate(f"{version}, weights from the other domains", cases, [each and str(each[0]) for each in readings])
+    print(f"\nWEIGHTS = {json.dumps(fit_weights(samples, names), indent=4)}")
 
 
 def main() -> None:
@@ -209,6 +224,7 @@ def main() -> None:
         beside_rasa(domains, cases)
     else:
         score(domains, cases, show_errors=options.errors)
+        time_first_text(cases[0].domain)
         time_templates(domains)
 
 

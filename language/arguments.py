@@ -16,17 +16,26 @@ class Parameter(NamedTuple):
     """What an action's templates and examples show about one parameter."""
 
     name: str
+    kind: str
     values: frozenset[str]
     named: float
     """The share of wordings that name it."""
     denied: float
     """The share of those in which its clause says no."""
-    deniable: bool
-    """Whether it may stand in a clause that says no."""
     given: bool
     """Whether its value is already on the table when the action is said, like the day that one accepts."""
     person: str | None
     """Whose the value is, if the wordings agree: see `person_of`."""
+
+    @property
+    def deniable(self) -> bool:
+        """Whether it may stand in a clause that says no."""
+        return self.given or self.denied > 0
+
+    @property
+    def required(self) -> bool:
+        """An offer has to name its value, even where the state leaves just one. An answer need not."""
+        return self.named == 1 and not self.given
 
 
 class Binding(NamedTuple):

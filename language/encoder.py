@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..planner.errors import ForetalkError
 from ..planner.memo import Memo
+from .store import stored
 
 Vectors = NDArray[np.float32]
 
@@ -39,6 +40,10 @@ class Encoder:
         """The words that it knows whole, which are unlikely to be typos."""
         self.vector = Memo[str, Vectors](lambda text: self.encode([text])[0], 1 << 14)
         """One text's vector. It is computed alone, since the rest of a batch could change its last bits."""
+
+    def learn(self, texts: Sequence[str]) -> Vectors:
+        """The vectors of texts that every run needs, from disk if this model has encoded them before."""
+        return stored([self.vector["yes"].tobytes(), json.dumps(texts).encode()], lambda: self.encode(texts))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """Unit vectors: [texts, width]. Texts with as many tokens run together, so that none is padded."""
@@ -70,7 +75,7 @@ def load_encoder(folder: str | None) -> Encoder:
             raise ForetalkError(f"{VARIABLE}: {path} is missing; the folder must hold {' and '.join(FILES)}")
     try:
         encoder = Encoder(tokenizer, model)
-        encoder.encode(["yes"])
+        encoder.vector["yes"]
     except Exception as error:  # Both libraries raise plain Exception for a broken file.
         raise ForetalkError(f"cannot load the sentence encoder in {tokenizer.parent}: {error}") from None
     return encoder

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from ..domains import Domain
 from ..planner.memo import Memo
 from ..planner.task import Act
 from .matching import Match, Matcher
+from .synonyms import find_synonyms
 from .wording import Span
 
 _Args = tuple[str | None, ...]
@@ -58,6 +60,7 @@ class TemplateReader:
         self._picks = Memo[tuple[int, ...], Callable[[_Args], object]](lambda at: itemgetter(*at or [slice(0)]))
         self._indexes: dict[tuple[int, object], tuple[Sequence[Act], dict[object, list[Act]]]] = {}
         self._indexed = 0
+        self._synonyms = Memo(partial(find_synonyms, domain))
         self.patterns = Memo(self._patterns)
         """By role and text, what the role's templates make of it. None if no template of either role gives it."""
 
@@ -73,6 +76,18 @@ class TemplateReader:
     def _pattern(self, match: Match) -> Pattern:
         pick = self._picks[tuple(position for position, arg in enumerate(match.args) if arg is not None)]
         return Pattern(match.action, pick, pick(match.args), match.spans)
+
+    def reworded(self, role: int, patterns: list[Pattern], allowed: Mapping[str, Sequence[Act]]) -> list[Pattern]:
+        """Each pattern, moved to the first allowed action that means the same as its own, if there is one."""
+        found, actions = [], self._domain.definition.actions
+        for action, pick, named, spans in patterns:
+            if other := next(filter(allowed.get, self._synonyms[role][action]), None):
+                pairs = zip(actions[action].parameters, actions[other].parameters, strict=True)
+                names = {old[1:]: new[1:] for (old, _), (new, _) in pairs}
+                found.append(
+                    Pattern(other, pick, named, tuple(span._replace(param=names[span.param]) for span in spans))
+                )
+        return found
 
     def _matches(self, role: int, text: str, fold: _Fold | None) -> list[Match]:
         if fold is None:

@@ -2,24 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
-_NEGATOR = r"no|not|never|nothing|none|neither|nor|nowhere|hardly|without|anything but|anywhere but|wish (?:i|we) could"
+_NEGATOR = (
+    r"no|not|never|nothing|none|neither|nor|nowhere|hardly|without|any(?:thing|where|one|body) but|wish (?:i|we) could"
+)
 _BAD = (
     r"too(?= \w)(?! (?:please|thanks|then|if|so|and|for|at|though|actually)\b)|busy|full(?! price| amount)"
-    r"|unavailable|unable|impossible|taken|gone|occupied|packed|closed|hate|dislike|decline|refuse|reject"
-    r"|(?:i|we|will|to) pass|skip|problem|issue"
+    r"|unavailable|unable|impossible|taken|gone(?! ahead)|occupied|packed(?! up)|closed|hate|dislike"
+    r"|decline|refuse|reject|(?:i|we|will|to) pass|skip|problem|issue"
     r"|trouble|bad|awful|terrible|steep|ridiculous|overpriced|unacceptable|allergic|tied up|sold out|spoken for"
     r"|out of (?:the question|our|my|town)|is out(?! on| in)|(?:am|are|be) away|booked (?:up|out|solid)"
     r"|(?:fully|already|completely|totally|are all|is all) (?:booked|reserved)"
     r"|(?:over|beyond|above|outside) (?:my|our)|more than (?:i|we)"
+    r"|slammed|rammed|jammed|swamped|overbooked|snapped up|been (?:claimed|filled)|filled up|at capacity"
+    r"|(?:ran|run) out|hard pass|(?:turn|turning) (?:\w+ )?down|a miss|do without|sick of|tired of|loathe|detest"
 )
 _IDIOM = re.compile(
     r"\b(?:why not|why do not|not see why not|never mind|no (?:worries|need to|matter|doubt|objections?)"
     r"|no (?:complaints|sweat)|if not|or not"
     r"|not (?:mind|care(?! for)|matter|suppose|wait|argue|complain|say no|refuse|resist|be better)"
-    r"|not (?:to worry|happen to|miss)"
+    r"|not (?:to worry|happen to|miss)|(?:can|could|do|is|are|would|will) not (?:you|we|i|there)(?= \w)"
+    r"|not see (?:any|a) (?:reason not|problem|issue)|no reason (?:why )?not"
+    r"|not (?:fussy|picky|bothered|a big deal)|no big deal|never get (?:sick|tired) of"
     r"|nothing (?:wrong|against)|all taken care|taken care|too bad|too(?= (?:kind|good))|(?:i|we) (?:have|am|are) taken"
-    rf"|no (?:problems?|trouble|issues?)|(?:not|never) (?:(?:a|an|be|at|all|that|so|yet|been|really) )*(?:{_BAD})"
+    r"|no (?:problems?|trouble|issues?)"
+    rf"|(?:not|never) (?:(?:a|an|be|at|all|that|so|yet|been|really) )*(?!do without)(?:{_BAD})"
     # A limit names a value that will do: "I can't go below 40".
     r"|(?:not|no|nothing)(?= (?:\w+ ){0,5}(?:than|below|above|under|over|beyond|past) (?:\$ |a )?"
     r"(?:\d|\w+ty\b|(?:\w+ )?hundred|one )))\b"
@@ -32,12 +40,20 @@ _PLAINER = {
     ): "sure",
     re.compile(r"\bnot (?:be )?(?:a problem|an issue|bad)\b"): "fine",
     re.compile(r"\bi do not suppose\b"): "do",
+    re.compile(r"\b(can|could|do|is|are|would|will) not (?=(?:you|we|i|there) \w)"): r"\1 ",
 }
 _BREAKS = frozenset([*",.!?", "but", "so", "though", "although", "however", "because", "since", "unless"])
 _SUBJECTS = frozenset(["i", "we", "it", "that", "there", "how", "what", "let"])
 _VERBS = frozenset(["am", "is", "are", "will", "would", "can", "could", "have", "do", "about", "us", "works"])
 _REPORTS = frozenset(["think", "believe", "suppose", "sure", "that", "than", "like", "if", "way", "something", "say"])
-_QUESTIONS = frozenset([("can", "we"), ("could", "we"), ("can", "you"), ("could", "you"), ("would", "you")])
+_JOINERS = frozenset(["not", "to", "what", "why", "nothing", "nobody", "none", "never"]) | _VERBS
+_OPENINGS = frozenset(
+    [
+        *product(["can", "could", "would", "shall"], ["i", "we", "you", "a"]),
+        *product(["i", "we"], ["want", "need"]),
+        *[("is", "there"), ("why", "not"), ("just", "not"), ("just", "a"), ("only", "a"), ("take", "it")],
+    ]
+)
 
 
 def clauses(words: Sequence[str]) -> list[range]:
@@ -45,10 +61,11 @@ def clauses(words: Sequence[str]) -> list[range]:
     starts = [0]
     for at in range(1, len(words)):
         before, word, after = words[at - 1], words[at], words[at + 1] if at + 1 < len(words) else ""
-        if before == "but" and words[at - 2] in ("anything", "anywhere"):
+        if before == "but" and words[at - 2] in ("anything", "anywhere", "anyone", "anybody"):
             continue
         subject = word in _SUBJECTS and after in _VERBS and before not in _REPORTS and before not in _VERBS
-        if subject or before in _BREAKS or (word, after) in _QUESTIONS:
+        opening = (word, after) in _OPENINGS and before not in _REPORTS and before not in _JOINERS
+        if subject or (before == "and" and word in ("i", "we")) or before in _BREAKS or opening:
             starts.append(at)
     return [range(start, stop) for start, stop in zip(starts, [*starts[1:], len(words)], strict=True)]
 

@@ -8,7 +8,7 @@ from ..domains import Domain
 from ..planner.errors import ForetalkError
 from ..planner.task import Act
 from .encoder import MODEL, REVISION, chosen_folder, load_encoder
-from .exact import TemplateReader
+from .exact import Pattern, TemplateReader
 from .wording import Span
 
 if TYPE_CHECKING:
@@ -66,6 +66,13 @@ class BuiltinUnderstanding:
         if patterns is None:
             found = self.paraphrases.read(role, text, allowed) if any(map(str.isalnum, text)) else None
             return found and Reading(*found)
+        reading = self._fit(patterns, allowed)
+        if reading or any(allowed.get(pattern.action) for pattern in patterns):
+            return reading
+        return self._fit(self._templates.reworded(role, patterns, allowed), allowed)
+
+    def _fit(self, patterns: list[Pattern], allowed: Mapping[str, Sequence[Act]]) -> Reading | None:
+        """None unless exactly one allowed act fits."""
         reading = None
         for action, pick, named, spans in patterns:
             acts = allowed.get(action, ())

@@ -1,16 +1,20 @@
+import os
 import subprocess
 import sys
+from collections import Counter
 
+import numpy as np
 import pytest
 from samples import lift
 
 from foretalk.corpus import dialogues
 from foretalk.domains import bundled_domains, load_domain
-from foretalk.language import BuiltinUnderstanding, Heard, Reading, Span
+from foretalk.language import BuiltinUnderstanding, Heard, Reading, Span, store
 from foretalk.language.mentions import Mentions
 from foretalk.language.negation import negated
 from foretalk.language.quantities import read_quantity
-from foretalk.language.tokens import tokenize
+from foretalk.language.synonyms import find_synonyms
+from foretalk.language.tokens import Speller, tokenize
 from foretalk.language.understanding import MAX_TEXT
 from foretalk.planner.errors import ForetalkError
 from foretalk.planner.task import Act
@@ -88,6 +92,20 @@ class TestTemplateWording:
         history = ["(request-table two t11)", "(refuse-table t11)", "(ask-bigger)"]
         assert read(load_domain("restaurant"), history, "Sorry, we don't have any seats at the bar.") is None
 
+    @pytest.mark.parametrize(
+        ("bids", "text", "act"),
+        [
+            ([], "I could stretch to $130.", "(offer p130)"),
+            (["(offer p110)", "(counter p160)"], "I was thinking more like $130.", "(raise-offer p130)"),
+            (["(offer p110)", "(counter p160)"], "I was thinking more like $100.", None),
+            (["(offer p110)", "(hold-price p170)"], "I was thinking more like $130.", None),
+            ([], "Sorry, $130 is my final offer.", None),
+        ],
+    )
+    def test_a_synonym_stands_in_for_an_action_that_is_not_allowed(self, bids, text, act):
+        reading = read(load_domain("haggle"), ["(ask-price)", "(name-price p170)", *bids], text)
+        assert (reading and str(reading.act)) == act
+
     def test_wording_that_fits_two_acts_is_unclear(self):
         assert read(lift(("No, not on {d}.", "Yes, please.")), OFFER, "Yes, please.") is None
         assert read(lift(("I could drive you on {d}.", "Any day.")), [], "Any day.") is None
@@ -114,6 +132,50 @@ class TestTemplateWording:
     @pytest.mark.parametrize("text", ["", " \n", "?!", "\U0001f44d", "\ud800", "Yes, please." + " " * MAX_TEXT])
     def test_wordless_and_huge_texts_are_unclear(self, text):
         assert read(lift(), OFFER, text) is None
+
+
+def test_actions_that_reveal_other_facts_are_no_synonyms():
+    assert not any(find_synonyms(load_domain("restaurant"), 1).values())
+    synonyms = find_synonyms(load_domain("campsite"), 1)
+    assert {action: others for action, others in synonyms.items() if others} == {
+        "give": ["concede"],
+        "concede": ["give"],
+    }
+
+
+class TestStore:
+    @pytest.fixture(autouse=True)
+    def folder(self, monkeypatch, tmp_path):
+        monkeypatch.setenv("FORETALK_CACHE", str(tmp_path))
+        return tmp_path / "understanding"
+
+    @staticmethod
+    def get(inputs, fresh):
+        return store.stored(inputs, lambda: np.full(100, fresh, np.float32))[50]
+
+    def test_an_array_is_computed_once_for_its_inputs(self):
+        assert [self.get([b"a", b"b"], 1), self.get([b"a", b"b"], 2), self.get([b"ab"], 3)] == [1, 1, 3]
+
+    @pytest.mark.parametrize(
+        "damage", [lambda _: b"", lambda data: data[:300], lambda data: data[:300] + b"\xff" * 4 + data[304:]]
+    )
+    def test_a_damaged_file_is_made_again(self, folder, damage):
+        self.get([], 1)
+        (file,) = folder.iterdir()
+        file.write_bytes(damage(file.read_bytes()))
+        assert [self.get([], 2), self.get([], 3)] == [2, 2]
+
+    def test_a_folder_that_cannot_be_written_is_no_error(self, folder):
+        folder.write_text("a file")
+        assert [self.get([], 1), self.get([], 2)] == [1, 2]
+
+    def test_the_files_used_longest_ago_are_dropped(self, folder, monkeypatch):
+        monkeypatch.setattr(store, "_MOST_FILES", 2)
+        self.get([b"a"], 1)
+        self.get([b"b"], 1)
+        for file in folder.iterdir():
+            os.utime(file, (0, 0))
+        assert [self.get([name], 2) for name in (b"a", b"c", b"a", b"b")] == [1, 2, 1, 2]
 
 
 def test_template_wording_imports_nothing_heavy():
@@ -163,6 +225,7 @@ def test_a_failed_download_says_how_to_work_offline(monkeypatch, tmp_path):
         ("a hundred and twenty-five", 125, []),
         ("one eighty", 180, []),
         ("2,500", 2500, []),
+        ("52.5k", 52500, []),
     ],
 )
 def test_numbers_and_times(text, number, times):
@@ -192,12 +255,24 @@ def test_mentions(text, values):
         ("no we're full on Monday", True),
         ("I'm not busy on Monday", False),
         ("Monday is no problem", False),
+        ("We're slammed on Monday", True),
+        ("Can't we meet on Monday?", False),
+        ("not friday is there room on monday", False),
         ("Not Friday, but Monday", False),
         ("cant do friday how about monday", False),
     ],
 )
 def test_negation(text, denied):
     assert negated(words(text))[words(text).index("monday")] == denied
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [("is thre room for thre", "is there room for three"), ("the barr", "the bar"), ("sttarting", "starting")],
+)
+def test_typos(text, mended):
+    speller = Speller(Counter(there=99, room=1), ["bar"], {"is", "for", "the", "barr", "starting"})
+    assert [token.word for token in speller.mend(tokenize(text))] == mended.split()
 
 
 @pytest.mark.slow
@@ -213,6 +288,10 @@ class TestOtherWording:
             (OFFER, "No problem, tusday works", "(take tue)"),
             (OFFER, "no, can't do tuesday", "(pass tue)"),
             (OFFER, "Tuesday is not perfect.", "(pass tue)"),
+            (OFFER, "I'm tied up at the office all day", "(pass tue)"),
+            (OFFER, "My car is in the garage this week, so yes, that would be a big help", "(take tue)"),
+            (OFFER, "Could you drive me on Tuesday, did you say?", None),
+            (OFFER, "I can't find my umbrella", None),
             (OFFER, "Monday suits me", None),
             (OFFER, "Friday suits me", None),
             (OFFER, "what's the weather?", None),
@@ -241,6 +320,21 @@ class TestOtherWording:
         reader = BuiltinUnderstanding(domain)
         assert read(domain, history, "OK, I take the water and you take the ice.", reader).act.name == "accept-trade"
         assert read(domain, history, "OK, I take the ice and you take the water.", reader) is None
+
+    def test_a_refusal_is_of_the_value_that_it_denies(self):
+        domain = load_domain("restaurant-large")
+        history = ["(call two)", "(ask-wishes)", "(request t1900 booth)", "(offer-seating t1900 booth bar)"]
+        reader = BuiltinUnderstanding(domain)
+        assert read(domain, history, "7 is fine, but the bar isn't.", reader).act.name == "decline-seating"
+        assert read(domain, history, "The bar is fine, but 7 isn't.", reader).act.name == "decline-time"
+
+    def test_a_later_run_reads_the_same_from_the_cache(self, monkeypatch, tmp_path):
+        monkeypatch.setenv("FORETALK_CACHE", str(tmp_path))
+        heard = hear(self.domain, OFFER, "go on then")
+        first = BuiltinUnderstanding(self.domain).paraphrases.candidates(*heard)
+        files = set(tmp_path.rglob("*.npz"))
+        assert BuiltinUnderstanding(self.domain).paraphrases.candidates(*heard) == first
+        assert set(tmp_path.rglob("*.npz")) == files != set()
 
     def test_examples_teach_new_wording(self):
         taught = lift(("words:", '    examples:\n      pass: ["I will cycle to work."]\nwords:'))
