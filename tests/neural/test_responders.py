@@ -24,9 +24,9 @@ from foretalk.agents.neural.responders.scores import score
 from foretalk.agents.neural.responders.sources import Batch
 from foretalk.agents.neural.responders.study import renamed
 from foretalk.agents.neural.responders.talks import Exchange, Talk, talks
-from foretalk.agents.neural.responders.tracking import NONE
+from foretalk.agents.neural.responders.tracking import NONE, Tracker
 from foretalk.agents.neural.sides import Side
-from foretalk.agents.neural.vocabulary import END, ME
+from foretalk.agents.neural.vocabulary import END, ME, SPECIALS, Vocabulary
 from foretalk.planner import ForetalkError
 
 TINY = {"hidden": 16, "embedding": 8, "batch_size": 4, "beam": 1, "optimizer": "adamw"}
@@ -173,6 +173,17 @@ def test_the_lexicon_learns_values_and_other_words_for_them():
         "inn_red_oslo_a",
         "lima",
     ]
+
+
+def test_what_replies_keep_stating_corrects_a_row():
+    said = ["Try inn_red_oslo_a in lima"] * 3 + ["Try inn_red_oslo_b in lima", "Try inn_red_oslo_c in oslo"] * 2
+    said += ["Try inn_blue_oslo_a in lima", "Try inn_blue_oslo_a in cairo"] * 3
+    talk = Talk(Side("system", (), ()), tuple(Exchange((), "hello", reply) for reply in said))
+    lexicon = learn_lexicon([talk], KNOWLEDGE)
+    assert lexicon.corrections == {"inn_red_oslo_a": {"R_town": "lima"}}
+    tracker = Tracker(lexicon, Vocabulary(list(SPECIALS)))
+    tracked = tracker.track(talk._replace(exchanges=(Exchange(("inn_red_oslo_a R_town oslo",), "hello"),)))
+    assert tracked.values[tracked.rows.cells[0, tracker.kinds["R_town"]]] == "lima"
 
 
 def test_scores():

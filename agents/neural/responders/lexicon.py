@@ -15,6 +15,7 @@ _ECHOED, _ECHOED_AMONG_VALUES = 0.5, 0.1
 """The least share of a word's uses that repeat the partner, in any place, and in one where known values stand."""
 _ALIAS_COUNT, _ALIAS_PRECISION = 5, 0.75
 _LEAST_FILLERS = 3
+_STATED_COUNT, _STATED_SHARE = 3, 0.9
 
 
 class Lexicon(BaseModel, frozen=True):
@@ -28,6 +29,8 @@ class Lexicon(BaseModel, frozen=True):
     """Values that the knowledge base lacks, and other words for those that it has."""
     spellings: dict[str, str] = {}
     """How replies write a value, where that differs from the knowledge base."""
+    corrections: Knowledge = {}
+    """The facts that replies keep stating of a name, where its row lacks them or disagrees."""
 
     @cached_property
     def terms(self) -> Terms:
@@ -72,7 +75,7 @@ def learn_lexicon(talks: Sequence[Talk], knowledge: Knowledge) -> Lexicon:
     lexicon = _with(
         lexicon, words=words, kinds=list(dict.fromkeys([*lexicon.kinds, *(t.kind for t in words.values())]))
     )
-    return _with(lexicon, words={**words, **_aliases(talks, lexicon)})
+    return _with(lexicon, words={**words, **_aliases(talks, lexicon)}, corrections=_corrections(replies, lexicon))
 
 
 def _with(lexicon: Lexicon, **changes: object) -> Lexicon:
@@ -101,6 +104,22 @@ def _spellings(replies: Counter[str], lexicon: Lexicon) -> dict[str, str]:
                 counts[piece.term.value, piece.text.strip()] += times
     commonest = dict(pair for pair, _ in reversed(counts.most_common()))
     return {value: spelling for value, spelling in commonest.items() if spelling != value}
+
+
+def _corrections(replies: Counter[str], lexicon: Lexicon) -> Knowledge:
+    stated = defaultdict[tuple[str, str], Counter[str]](Counter)
+    for text, times in replies.items():
+        terms = [piece.term for piece in lexicon.read(text) if piece.term]
+        if len(names := {value for value, kind in terms if kind == NAME}) == 1:
+            for value, kind in terms:
+                stated[min(names), kind][value] += times
+    corrections: Knowledge = {}
+    for (name, kind), counts in stated.items():
+        ((value, count),) = counts.most_common(1)
+        differs = kind != NAME and lexicon.knowledge.get(name, {}).get(kind) != value
+        if differs and count >= max(_STATED_COUNT, _STATED_SHARE * counts.total()):
+            corrections.setdefault(name, {})[kind] = value
+    return corrections
 
 
 def _replies_in_context(

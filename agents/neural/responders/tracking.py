@@ -90,7 +90,8 @@ class Tracker:
         def fit(name: str) -> list[int]:
             return sorted([places[value] for value in knowledge[name].values() if value in places], reverse=True)
 
-        return {NAME: (name := max(knowledge, key=fit)), **knowledge[name]} if knowledge else {}
+        name = max(knowledge, key=fit, default=None)
+        return {} if name is None else {NAME: name, **knowledge[name], **self.lexicon.corrections.get(name, {})}
 
     def sketch(self, text: list[Piece]) -> Sketch:
         tokens = tuple([self._vocabulary.number(placeholder(piece)) for piece in text])
@@ -140,6 +141,7 @@ class _Tracking:
         kinds = self._tracker.kinds
         if NAME_KIND not in self._hidden:
             row = {**self._lexicon.knowledge.get(name, {}), **row}
+        row = {**row, **self._lexicon.corrections.get(name, {})}
         if name in self._row_of:
             self._origins[self._row_of[name]][1] = now
         self._row_of[name] = len(self._cells)
