@@ -11,6 +11,7 @@ from ..planner.errors import ForetalkError, Place
 from .division import NAME as DIVISION
 from .division_domain import AnyDomain, Division
 from .division_replay import DivisionReplay
+from .lines import file_kind
 from .output import meta_path
 from .progress import progress_bar
 from .reading import corpus_lines, parse_json, read_meta, stored_domain
@@ -92,8 +93,10 @@ def _units(path: str | Path) -> Iterator[Lines]:
 
 def _domain_of(path: str | Path, meta: Meta | None) -> AnyDomain:
     if meta is None:
-        missing = f"{meta_path(path)} is missing; name the domain with --domain"
-        raise ForetalkError(f"{path}: {missing if Path(path).exists() else 'no such file'}")
+        if not Path(path).exists():
+            raise ForetalkError(f"{path}: no such file")
+        lack = "it holds no description" if file_kind(path) == "parquet" else f"{meta_path(path)} is missing"
+        raise ForetalkError(f"{path}: {lack}; name the domain with --domain")
     if meta["domain"]["files"]:
         return stored_domain(path, meta)
     if (meta["domain"]["name"], meta["command"]) != (DIVISION, "selfplay"):
