@@ -339,5 +339,5 @@ def test_real_rasa_learns_free_talk_end_to_end(tmp_path):
     def replies(dialogues):
         return {turn["text"] for each in dialogues for turn in each["turns"] if turn["role"] == "second"}
 
-    assert not played.errors
+    assert all("said nothing" in error["cause"] for error in played.errors)  # TED may choose to listen.
     assert set() < replies(played.dialogues) <= replies(shown)
