@@ -12,7 +12,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import IO
 
-from ..corpus.datasets import cache_folder
+from ..language.store import cache_folder
 from ..planner import ForetalkError
 
 VERSION = "3.6.21"

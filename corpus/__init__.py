@@ -1,8 +1,9 @@
 """The record of a dialogue; generating, reading, checking and describing corpora."""
 
+from ..language.store import cache_folder
 from .babi import read_babi
 from .checking import DomainReport, check
-from .datasets import cache_folder, dataset_folder, fetch_dataset
+from .datasets import dataset_folder, fetch_dataset
 from .dealornodeal import read_dealornodeal
 from .division_domain import Division, load_any_domain
 from .explanation import Explanation, explain

@@ -6,8 +6,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
+from ..language.store import cache_folder
 from ..planner.errors import ForetalkError, did_you_mean
 from .output import new_files
 from .progress import progress_bar
@@ -76,11 +75,6 @@ DATASETS = {
         archive=True,
     ),
 }
-
-
-def cache_folder() -> Path:
-    """Where Foretalk keeps what it can fetch or make again. It may not exist yet."""
-    return Path(os.environ.get("FORETALK_CACHE") or user_cache_path("foretalk", appauthor=False)).expanduser()
 
 
 def _dataset(name: str) -> Dataset:

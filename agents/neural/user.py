@@ -10,9 +10,9 @@ from typing import Any
 from filelock import FileLock
 
 from ...corpus import dialogues
-from ...corpus.datasets import cache_folder
 from ...corpus.division_domain import AnyDomain, Division
 from ...domains import Domain
+from ...language.store import cache_folder
 from ...planner import ForetalkError
 from .data import Data, hold_out, load_data
 from .folder import FORMAT, load_model
