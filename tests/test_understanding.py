@@ -143,6 +143,17 @@ def test_actions_that_reveal_other_facts_are_no_synonyms():
     }
 
 
+def test_an_answer_that_closes_the_deal_is_no_synonym_of_one_that_does_not():
+    domain = lift(
+        ("(and (offered ?d) (needs ?d))", "(and (offered ?d) (over))"),
+        ("(and (offered ?d) (not (needs ?d)))", "(offered ?d)"),
+        ("(open) (offered ?d - day)", "(open) (answered ?d - day) (offered ?d - day)"),
+        (":effect (and (settled) (over))", ":effect (and (answered ?d) (settled))"),
+        (":effect (and (not (offered ?d)) (open))", ":effect (answered ?d)"),
+    )
+    assert read(domain, OFFER, "Yes, Tuesday is perfect.") is None
+
+
 class TestStore:
     @pytest.fixture(autouse=True)
     def folder(self, monkeypatch, tmp_path):
