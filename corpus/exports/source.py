@@ -103,7 +103,8 @@ def heard_turns(dialogue: Dialogue) -> list[TurnRecord]:
     heard: list[TurnRecord] = []
     for turn in [turn for turn in turns if turn["act"]] or (turns if dialogue["outcome"] in _FINISHED else []):
         if "results" in turn:
-            turn = {**turn, "text": "\n".join([*turn["results"], turn["text"]]), "spans": []}
+            text, turn = "\n".join([*turn["results"], turn["text"]]), turn.copy()
+            turn["text"], turn["spans"] = text, []
         if heard and heard[-1]["role"] == turn["role"]:
             heard[-1] = {**heard[-1], "text": f"{heard[-1]['text']}\n{turn['text']}"}
         else:

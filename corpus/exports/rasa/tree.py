@@ -62,7 +62,7 @@ def _pruned(leaves: list[Leaf], depth: int) -> list[Leaf]:
     return kept
 
 
-def _surprise(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+def _surprise(counts: NDArray[np.float64 | np.intp]) -> NDArray[np.float64]:
     """The entropy along the last axis, in nats, times the number of rows."""
     totals = counts.sum(axis=-1, keepdims=True)
     return -(counts * np.log(np.maximum(counts, 1) / np.maximum(totals, 1))).sum(axis=-1)
