@@ -157,9 +157,12 @@ def test_imagined_partners_fit_what_the_partner_has_said(agent):
 
 def test_it_tries_another_act_after_one_that_was_not_understood(agent):
     vector = free_on("host", "monday", "friday")
-    first = agent.reply(view("host", vector, []))
-    second = agent.reply(view("host", vector, [], unclear=(first,)))
-    assert {"monday" in first, "monday" in second} == {"friday" in first, "friday" in second} == {True, False}
+    free, barred = (
+        agent.reply_batch([view("host", vector, [], luck, unclear) for luck in range(12)])
+        for unclear in ((), ("How about monday?",))
+    )
+    assert any("monday" in text for text in free) and not any("monday" in text for text in barred)
+    assert any("friday" in text for text in barred)
 
 
 @pytest.mark.parametrize("text", ["", " \n", "?", "月曜日 \ue000", "monday tuesday " * 300, SELECTION])
@@ -240,6 +243,14 @@ def test_too_many_acts_are_refused(corpus, tmp_path, monkeypatch):
         train("foresight", corpus, tmp_path / "model", n=50)
 
 
+def test_an_act_whose_number_of_arguments_varies_is_refused(corpus, tmp_path):
+    data = load_data(corpus, n=60)
+    proposals = [turn for each in data.train for turn in each["turns"] if turn["act"]["name"] == "propose"]
+    proposals[-1]["act"] = {"name": "propose", "args": []}
+    with pytest.raises(ForetalkError, match=r"corpus\.jsonl: the act 'propose' has both 1 and 0 arguments"):
+        train("foresight", data, tmp_path / "model")
+
+
 def test_the_commands_train_and_play_and_the_seed_decides_the_weights(foretalk, corpus):
     runs = [
         json.loads(
@@ -252,10 +263,13 @@ def test_the_commands_train_and_play_and_the_seed_decides_the_weights(foretalk, 
     assert result["agent"]["info"]["futures"] == 2 and result["outcomes"]["error"] == 0
 
 
-def test_a_corpus_with_no_acts_is_learnt_as_utterances(corpus, tmp_path):
+@pytest.mark.parametrize("unlabelled", [("host", "guest"), ("guest",)])
+def test_a_corpus_with_no_acts_for_a_role_is_learnt_as_utterances(corpus, tmp_path, unlabelled):
     data = load_data(corpus, n=60)
     for dialogue in data.train + data.validation:
-        dialogue["turns"] = [{**turn, "act": None, "spans": []} for turn in dialogue["turns"]]
+        dialogue["turns"] = [
+            {**turn, "act": None, "spans": []} if turn["role"] in unlabelled else turn for turn in dialogue["turns"]
+        ]
     agent = NeuralAgent(train("foresight", data, tmp_path, steps=5, settings={"hidden": 8}, plot=False).folder)
     reply = agent.reply(view("guest", free_on("guest"), [("host", "Some words that it never met")]))
     assert reply in {turn["text"] for dialogue in data.train for turn in dialogue["turns"]}

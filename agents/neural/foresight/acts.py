@@ -58,6 +58,10 @@ class Inventory(BaseModel, frozen=True):
             raise ForetalkError(
                 f"{source}: holds {count:,} different acts, and foresight learns at most {grammar.MOST_MOVES:,}"
             )
+        sizes: dict[grammar.Kind, int] = {}
+        for move in said:
+            if (size := sizes.setdefault(move.kind, len(move.args))) != len(move.args):
+                raise ForetalkError(f"{source}: the act '{move.name}' has both {size} and {len(move.args)} arguments")
         frames, phrases = learn_wording(zip(said, (turn for talk in talks for _, turn in talk.turns), strict=True))
         moves, links = grammar.list_moves(Counter(said)), grammar.find_links(dialogues)
         return cls(moves=moves, links=links, frames=frames, phrases=phrases)

@@ -15,6 +15,7 @@ from ..data import Data, Vectors
 from ..layers import padded
 from ..model import Loss, Model, Schema
 from ..settings import Settings
+from ..talker import MAX_WIDTH
 from ..vocabulary import SPECIALS, Vocabulary
 from .acts import Acts, Inventory, Talk
 from .imagination import ForesightPlay, choose
@@ -37,7 +38,7 @@ _HOPELESS = 0.1
 class ForesightSettings(Settings):
     """These suit a corpus with acts. `Foresight.defaults` changes some for one without, and sets `steps`."""
 
-    hidden: int = Field(default=64, ge=2)
+    hidden: int = Field(default=64, ge=2, le=MAX_WIDTH)
     dropout: float = Field(default=0.0, ge=0, lt=1)
     goals: int = Field(default=2048, ge=1, le=1 << 16)
     """How many of each role's goals are kept, to imagine partners from."""
@@ -91,8 +92,9 @@ class _Goals:
 
 
 def _has_acts(data: Data) -> bool:
-    """In object division an act only tells a spoken turn from the last one."""
-    return data.domain != division.NAME and any(turn["act"] for each in data.train for turn in each["turns"])
+    """For both roles. In object division an act only tells a spoken turn from the last one."""
+    labelled = {turn["role"] for each in data.train for turn in each["turns"] if turn["act"]}
+    return data.domain != division.NAME and labelled == set(data.roles)
 
 
 def _varied(domain: str, dialogues: Sequence[Dialogue]) -> Sequence[Dialogue]:
@@ -125,7 +127,7 @@ class Foresight(Model[ForesightSettings, Variants]):
     def learn_schema(cls, data: Data, settings: ForesightSettings) -> Schema:
         if _has_acts(data):
             inventory = Inventory.learn(_Goals(data.vectors).talks(data.train, labelled=True), data.source)
-            tokens, extra = list(SPECIALS), {"acts": inventory.model_dump(mode="json")}
+            tokens, extra = list[str](SPECIALS), {"acts": inventory.model_dump(mode="json")}
         else:
             texts = [turn["text"] for each in _varied(data.domain, data.train) for turn in each["turns"]]
             copies = len(texts) // max(1, sum(len(each["turns"]) for each in data.train))
