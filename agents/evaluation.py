@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
 from ..corpus.division_scenarios import DivisionScenarios
@@ -44,8 +44,9 @@ def make_referee(
 
 def labelled(agents: Iterable[Spec] | Mapping[str, Spec]) -> list[tuple[str | None, Spec]]:
     """Each agent with the name that a mapping gives it."""
-    listed = [agents] if isinstance(agents, str) else agents
-    return list(listed.items() if isinstance(listed, Mapping) else ((None, spec) for spec in listed))
+    if isinstance(agents, Mapping):
+        return list(cast(Mapping[str, Spec], agents).items())
+    return [(None, spec) for spec in ([agents] if isinstance(agents, str) else agents)]
 
 
 def _read_scenarios(domain: AnyDomain, path: str | Path) -> Any:

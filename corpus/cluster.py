@@ -69,10 +69,11 @@ def _connected(address: str) -> Generator[Any, None, None]:
         _variables(quiet_environment(scratch) if address == LOCAL else {}),
     ):
         import ray
+        from ray.exceptions import RayError
 
         try:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **(own if address == LOCAL else {}))
-        except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+        except (ConnectionError, RuntimeError, ValueError, RayError) as error:
             raise ForetalkError(f"cannot join the Ray cluster '{address}': {error}") from None
         try:
             with _variables(home):

@@ -40,7 +40,7 @@ def has_size(path: str | Path, size: int) -> bool:
 def numbered_lines(path: str | Path) -> Iterator[tuple[int, bytes]]:
     """Each line that is not blank, with its number. The file may be compressed with gzip."""
     try:
-        with open(path, "rb", buffering=1 << 20) as raw:
+        with io.BufferedReader(io.FileIO(path), 1 << 20) as raw:
             file = io.BufferedReader(gzip.GzipFile(fileobj=raw), 1 << 18) if raw.peek()[:2] == _GZIP else raw
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
                 if len(line) > MAX_LINE_BYTES:
