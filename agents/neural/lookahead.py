@@ -17,7 +17,7 @@ from .data import Data
 from .decoding import Chance, State, decode
 from .gru import RaggedGRU, ranges
 from .layers import EMBEDDING_SPREAD, embedding
-from .lookahead_settings import PAPER, VARIANTS, LookaheadPlay, LookaheadSettings
+from .lookahead_settings import PAPER, SMALL, VARIANTS, LookaheadPlay, LookaheadSettings
 from .model import Loss, Schema, Update
 from .sides import Side, seen, sides
 from .talker import Talker
@@ -87,7 +87,7 @@ class LanguageModel(nn.Module):
 class Lookahead(Talker[LookaheadSettings, Example]):
     settings_type = LookaheadSettings
     play_type = LookaheadPlay
-    presets: ClassVar = {"paper": PAPER, **VARIANTS}
+    presets: ClassVar = {"paper": PAPER, "small": SMALL, **VARIANTS}
     division_defaults: ClassVar = {"steps": 4000, "batch_size": 16, "min_count": 5}
 
     def __init__(self, settings: LookaheadSettings, schema: Schema) -> None:

@@ -9,6 +9,12 @@ from .talker import MAX_WIDTH, TalkerSettings
 
 
 class LookaheadSettings(TalkerSettings):
+    """Without the weight decay, it learns a small corpus by heart before it learns to repeat the partner's values."""
+
+    steps: int = Field(default=2000, ge=1)
+    learning_rate: float = Field(default=0.004, gt=0)
+    weight_decay: float = Field(default=0.3, ge=0)
+    hidden: int = Field(default=128, ge=1, le=MAX_WIDTH)
     turns: int = Field(default=3, ge=1, le=100)
     """K, the number of turns that it looks ahead. With 1, it has no look-ahead module."""
     alpha: float = Field(default=0.05, ge=0)
@@ -37,6 +43,9 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "goal+look+state": {},
 }
 """Section 4.3."""
+
+SMALL = {"hidden": 64, "learning_rate": 0.01, "weight_decay": 0.01}
+"""For budgets of under a thousand steps."""
 
 PAPER = {
     "embedding": 64,

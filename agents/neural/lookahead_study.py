@@ -80,13 +80,14 @@ def reproduce_lookahead(
 ) -> Json:
     """Run the jobs that the folder `output` lacks, and write `results.json`, `turns.png` and `hidden.png` there.
 
-    `data` names the data sets (by default both), `steps` is each model's budget, and `paper` trains with that preset.
+    `data` names the data sets (by default both), `steps` is each model's budget, and `paper` trains with that preset
+    in place of `small`.
     """
     scale = _QUICK if quick else _WHOLE
     check_count("the number of steps", 1 if steps is None else steps, least=1)
     check_output(output, force)
     budget = {} if paper and not (steps or quick) else {"steps": steps or scale.steps, "epochs": None}
-    given = given_settings("lookahead", "paper" if paper else None, {**scale.settings, **budget})
+    given = given_settings("lookahead", "paper" if paper else "small", {**scale.settings, **budget})
     jobs: dict[str, Job] = {}
     base = given.model_dump(exclude_unset=True)
     adders = {name: partial(_add_job, jobs, _arena(name, scale), base) for name in _data_sets(data, quick)}

@@ -105,7 +105,7 @@ def test_from_an_empty_cache_the_user_is_competent_and_lookahead_closes_the_deal
 
     assert closed() >= 0.97
     foretalk("generate", "restaurant", "-n", 1613, "--seed", 4, "-o", "corpus.jsonl")
-    foretalk("train", "lookahead", "--data", "corpus.jsonl", "-o", "model", "--steps", 800)
+    foretalk("train", "lookahead", "--data", "corpus.jsonl", "-o", "model", "--preset", "small", "--steps", 800)
     assert closed("--agent", "model") >= 0.95
     for role in ("customer", "server"):
         check_agent("model", "restaurant", role=role, n=5)
