@@ -84,5 +84,5 @@ def playing() -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    learning([int(each) for each in sys.argv[1:]] or [800])
+    learning([int(each) for each in sys.argv[1:]] or [1000])
     playing()

@@ -53,7 +53,8 @@ def summarise(
             means = {key: mean([each[key] for each in trainings]).value for key in ("steps", "cpu_seconds")}
             paper = dict(zip(("achieved", "turns"), PUBLISHED[data][model], strict=True))
             rows.append({"data": data, "model": model, **_over_seeds(plays[model]), **means, "paper": paper})
-        claims += [{"data": data, "claim": claim, **_judged(plays, *test)} for claim, *test in _CLAIMS]
+        for claim, pairs, measure, sign in _CLAIMS:
+            claims.append({"data": data, "claim": claim, **_judged(plays, pairs, measure, sign)})
     points = {
         setting: [_point(data, value, results[name]) for data, names in sets.items() for value, name in names.items()]
         for setting, sets in sweeps.items()
@@ -116,6 +117,6 @@ def draw_sweep(setting: str, points: Sequence[Json], path: Path) -> None:
         deals.plot(labels, [point["feasible"] for point in own], "k:", label="feasible")
         deals.set(title=data, ylabel="deals")
         deals.yaxis.set_major_formatter(PercentFormatter(1))
-        deals.legend()
         turns.set(xlabel="turns looked ahead (K)" if setting == "turns" else "hidden size", ylabel="turns")
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     save_figure(figure, path, force=True)

@@ -159,18 +159,21 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         """
         tokens, lengths = padded([row[::-1] for row in rows], self.device)
         tokens, reader = tokens.flip(1), waiting(self.lstm)
-        notes, (h, c) = self.words(tokens), goal.new_empty(2, len(rows), self.settings.hidden)
+        table, goal = F.pad(self.words.weight, (0, 1)), F.pad(goal, (0, 1))
+        table[PAD, -1] = 1  # The input that makes the reader wait.
+        notes = goal.new_zeros(*tokens.shape, self.settings.embedding)
+        h, c = goal.new_empty(2, len(rows), self.settings.hidden)
         for some in lengths.argsort().split(_READ_TOGETHER):
             start = tokens.shape[1] - int(lengths[some[-1]])
-            words, padding = notes[some, start:], tokens[some, start:, None] == PAD  # [b, s, E], [b, s, 1]
-            states, (h[some], c[some]) = reader(torch.cat([words + goal[some, None], padding], 2).transpose(0, 1))
-            notes[some, start:] = words + self.note(states).transpose(0, 1)
+            words = F.embedding(tokens[some, start:].T, table)  # [s, b, E + 1]
+            states, (h[some], c[some]) = reader(words + goal[some])
+            notes[some, start:] = self.note(states).add_(words[:, :, :-1]).transpose(0, 1)
         return h, c, notes, (tokens != PAD)[:, None]
 
     def _step(self, facts: Tensor, tokens: Tensor, state: State) -> tuple[Tensor, State]:
         h, c, notes, heard, goal, shift, own = state
         if tokens[0] != ME:  # The opening ME has been read with the history.
-            h, c = torch.lstm_cell(self.words(tokens) + goal, (h, c), *self.lstm.parameters())
+            h, c = (each[0] for each in self.lstm((self.words(tokens) + goal)[None], (h[None], c[None]))[1])
 
         def look_up(queries: Tensor) -> Tensor:
             return _attend(queries.transpose(0, 1), facts[None], own[None]).transpose(0, 1)

@@ -53,7 +53,8 @@ def _direction(gradient: Tensor, state: dict[str, Tensor], momentum: float) -> T
     if axes and (step % _TURN_EVERY == 0 or step == 2):
         mean = _turned(state["mean"], state, back=True)
         for axis in axes:
-            with suppress(torch.linalg.LinAlgError):  # The old basis still serves. The trainer reports divergence.
+            # Should it fail, the old basis still serves. The trainer reports divergence.
+            with suppress(torch.linalg.LinAlgError):  # pyright: ignore[reportPrivateImportUsage]
                 state[f"basis{axis}"] = torch.linalg.eigh(state[f"covariance{axis}"])[1].contiguous()
         state["mean"] = _turned(mean, state)
     return direction
