@@ -110,7 +110,7 @@ def divide(name: str, agent: Any, role: str) -> None:
 def division(folder: Path) -> None:
     header(["agent", "role", "claimed", "valid", "spoken turns", "score", "partner's", "lead", "Pareto-optimal"])
     divide("seq2seq", "seq2seq", "first")
-    for seed, play_settings in ((0, {"futures": 0}), (0, {}), (1, {})):
+    for seed, play_settings in ((0, {"futures": 0}), (0, {}), (1, {}), (2, {})):
         agent = NeuralAgent(trained(folder, "dealornodeal", seed), None, **play_settings)
         for role in ("first", "second"):
             divide(f"seed {seed}" + ", `futures=0`" * bool(play_settings), agent, role)
