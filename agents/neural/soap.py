@@ -10,6 +10,8 @@ _WIDEST = 330
 """A longer axis keeps the standard basis, as turning it would cost more than it saves."""
 _TURN_EVERY = 20
 _MEMORY = 0.99
+_LONGEST = 3
+"""Bounds a step, in learning rates. A new basis can turn momentum into a direction whose spread is still near 0."""
 
 
 def _turned(matrix: Tensor, state: dict[str, Tensor], back: bool = False) -> Tensor:
@@ -44,7 +46,7 @@ def _direction(gradient: Tensor, state: dict[str, Tensor], momentum: float) -> T
     state["mean"].lerp_(turned, 1 - momentum)
     state["square"].mul_(_MEMORY).addcmul_(turned, turned, value=1 - _MEMORY)
     spread = (state["square"] / (1 - _MEMORY**step)).sqrt_().add_(1e-8).mul_(1 - momentum**step)
-    direction = _turned(state["mean"] / spread, state, back=True)
+    direction = _turned((state["mean"] / spread).clamp_(-_LONGEST, _LONGEST), state, back=True)
     for axis in axes:
         side = gradient.T if axis else gradient
         if step == 1:
