@@ -278,7 +278,7 @@ def test_a_generated_corpus(name, restaurant_corpus, tmp_path):
 
 @pytest.mark.slow
 def test_pointer_on_task_5(public_data, tmp_path):
-    folder = train("pointer", "babi-5", tmp_path / "model", n=400, steps=250, plot=False).folder
+    folder = train("pointer", "babi-5", tmp_path / "model", n=400, steps=500, plot=False).folder
     assert (
         evaluate(folder, public_data / "dialog-babi/dialog-babi-task5-full-dialogs-tst-OOV.txt", n=200).scores.per_turn
         > 0.99
@@ -288,7 +288,7 @@ def test_pointer_on_task_5(public_data, tmp_path):
 @pytest.mark.slow
 def test_pointer_negotiates(tmp_path):
     corpus.generate("restaurant", tmp_path / "corpus.jsonl", 1000, seed=1)
-    folder = train("pointer", tmp_path / "corpus.jsonl", tmp_path / "model", steps=250, plot=False).folder
+    folder = train("pointer", tmp_path / "corpus.jsonl", tmp_path / "model", steps=700, plot=False).folder
     played = agents.selfplay("restaurant", folder, "planner", n=100, seed=2).to_json()
     assert played["valid"] > 0.7 * played["feasible"]
     agents.check_agent(folder, "restaurant", n=4)
