@@ -53,8 +53,8 @@ def tst(task):
 
 @pytest.fixture(scope="module")
 def pointer(task):
-    settings = {"hidden": 32, "embedding": 16, "batch_size": 8, "dropout": 0, "learning_rate": 0.02, "hiding": 0.5}
-    return train("pointer", task, task.with_name("pointer"), steps=150, settings=settings, plot=False).folder
+    settings = {"hidden": 32, "embedding": 16, "batch_size": 8, "dropout": 0, "learning_rate": 0.01, "hiding": 0.5}
+    return train("pointer", task, task.with_name("pointer"), steps=300, settings=settings, plot=False).folder
 
 
 @pytest.fixture(scope="module", params=VARIANTS, ids=str)
