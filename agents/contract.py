@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from ..corpus.division_domain import AnyDomainLike, load_any_domain
-from ..corpus.transcript import format_dialogue
-from ..planner import Act, ForetalkError
+from ..domains import TaskLike, load_task
+from ..domains.transcript import format_dialogue
+from ..planner import Act
+from ..runtime.errors import ForetalkError
 from ..simulator import Agent, Result, View
 from ..simulator.loop import Player
 from ..simulator.referee import DEFAULT_SEED
@@ -34,7 +35,7 @@ class _Singly:
 
 def check_agent(
     agent: Spec,
-    domain: AnyDomainLike,
+    domain: TaskLike,
     *,
     role: str | None = None,
     n: int = 20,
@@ -49,7 +50,7 @@ def check_agent(
 
     In `dealornodeal` the only partner is the random one, and at least one final statement must be readable.
     """
-    loaded = load_any_domain(domain)
+    loaded = load_task(domain)
     number = 0 if role is None else loaded.role_number(role)
     referee = make_referee(loaded, DEFAULT_SEED)
     try:

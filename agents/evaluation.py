@@ -7,15 +7,14 @@ from itertools import count
 from pathlib import Path
 from typing import Any, cast
 
-from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
-from ..corpus.division_scenarios import DivisionScenarios
 from ..corpus.generation import count_dialogues
 from ..corpus.journal import Destination
-from ..corpus.run import check_count
-from ..corpus.scenarios import Scenarios
-from ..corpus.workers import spread
-from ..language.understanding import Understanding, load_understanding
-from ..planner import ForetalkError
+from ..corpus.scenarios import read_scenarios
+from ..domains import Task, TaskLike, load_task
+from ..domains.bargain.division_domain import Division
+from ..language.understanding import Understanding
+from ..runtime.errors import ForetalkError, check_count
+from ..runtime.workers import spread
 from ..simulator import Comparison, Result
 from ..simulator.division_referee import DivisionReferee
 from ..simulator.domain_referee import DomainReferee
@@ -23,18 +22,19 @@ from ..simulator.loop import Player, replays_training
 from ..simulator.referee import DEFAULT_SEED, MAX_TURNS, Referee
 from ..simulator.runs import KEEP, simulate
 from .baselines import yardsticks
+from .nlu import load_understanding
 from .specs import Spec, load_player
 from .travel import Parcel, is_model, parcel_of
 
 
 def make_referee(
-    domain: AnyDomain,
+    domain: Task,
     seed: int,
     max_turns: int = MAX_TURNS,
     scenarios: Any = None,
     understanding: Understanding | str | None = None,
 ) -> Referee[Any]:
-    """The referee of this kind of task. `scenarios` is what `_read_scenarios` gives for it."""
+    """The referee of this kind of task. `scenarios` is what `read_scenarios` gives for it."""
     if isinstance(domain, Division):
         if understanding is not None:
             raise ForetalkError(f"{domain.name} takes no understanding: its talk is not read as acts")
@@ -49,16 +49,12 @@ def labelled(agents: Iterable[Spec] | Mapping[str, Spec]) -> list[tuple[str | No
     return [(None, spec) for spec in ([agents] if isinstance(agents, str) else agents)]
 
 
-def _read_scenarios(domain: AnyDomain, path: str | Path) -> Any:
-    return DivisionScenarios(path) if isinstance(domain, Division) else Scenarios(domain, path)
-
-
 class _Setting:
     """What the runs of one call share, checked before any agent is built."""
 
     def __init__(
         self,
-        domain: AnyDomainLike,
+        domain: TaskLike,
         role: str | None,
         n: int | None,
         scenarios: str | Path | None,
@@ -66,9 +62,9 @@ class _Setting:
         understanding: Understanding | str | None,
     ) -> None:
         check_count("the turn limit", max_turns, least=1)
-        self.domain = load_any_domain(domain)
+        self.domain = load_task(domain)
         self.role = 0 if role is None else self.domain.role_number(role)
-        self._scenarios = None if scenarios is None else _read_scenarios(self.domain, scenarios)
+        self._scenarios = None if scenarios is None else read_scenarios(self.domain, scenarios)
         self.n = count_dialogues(n, self._scenarios)
         self._max_turns = max_turns
         self._understanding = understanding
@@ -100,7 +96,7 @@ class _Setting:
 
 
 def selfplay(
-    domain: AnyDomainLike,
+    domain: TaskLike,
     agent: Spec | None = None,
     user: Spec | None = None,
     *,
@@ -158,7 +154,7 @@ def selfplay(
 
 
 def compare(
-    domain: AnyDomainLike,
+    domain: TaskLike,
     agents: Iterable[Spec] | Mapping[str, Spec] = (),
     user: Spec | None = None,
     *,

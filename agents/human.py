@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-from ..corpus.division import NO_DEAL, SELECT, format_split, goal_numbers
-from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
-from ..corpus.record import Dialogue
-from ..corpus.transcript import format_goals, format_statements, printable
-from ..domains import Domain
-from ..language.wording import render
+from ..domains import Domain, Task, TaskLike, load_task
+from ..domains.bargain.division import NO_DEAL, SELECT, format_split, goal_numbers
+from ..domains.bargain.division_domain import Division
+from ..domains.record import Dialogue
+from ..domains.speaking.wording import render
+from ..domains.transcript import format_goals, format_statements, printable
 from ..simulator import Act, View
 from ..simulator.division_referee import worded_options
 from .evaluation import selfplay
@@ -23,12 +23,12 @@ _HELP = "Type what you say. /options lists what you could say, /goal repeats you
 MOST_SUGGESTIONS = 30
 
 
-def is_stating(domain: AnyDomain, view: View) -> bool:
+def is_stating(domain: Task, view: View) -> bool:
     """Whether the talk of an object division is over, so that a statement is due."""
     return isinstance(domain, Division) and bool(view.history) and view.history[-1].act == SELECT
 
 
-def introduction(domain: AnyDomain, role: str) -> str:
+def introduction(domain: Task, role: str) -> str:
     if isinstance(domain, Division):
         return f"You speak {role}. {domain.about}"
     return f"You are the {role}. {domain.scripts[domain.role_number(role)].about}".strip()
@@ -44,7 +44,7 @@ def plain_wording(domain: Domain, role: str, act: Act) -> str:
     return render(template, act.args, [domain.words[arg] for arg in act.args], 0).text
 
 
-def suggestions(domain: AnyDomain, view: View) -> list[str]:
+def suggestions(domain: Task, view: View) -> list[str]:
     """Texts for the view's options. Past MOST_SUGGESTIONS in a PDDL domain, the actions take turns, so each shows."""
     if isinstance(domain, Division):
         counts, _ = goal_numbers(view.goal.vector)
@@ -58,9 +58,7 @@ class _Person:
     name = "person"
     timeout = math.inf
 
-    def __init__(
-        self, domain: AnyDomain, role: int, read: Callable[[str], str], write: Callable[[str], object]
-    ) -> None:
+    def __init__(self, domain: Task, role: int, read: Callable[[str], str], write: Callable[[str], object]) -> None:
         self._domain, self._role, self._read, self._write = domain, role, read, write
         self._shown = 0
         self._briefed = False
@@ -103,7 +101,7 @@ class _Person:
 
 
 def chat(
-    domain: AnyDomainLike,
+    domain: TaskLike,
     agent: Spec | None = None,
     *,
     role: str | None = None,
@@ -114,7 +112,7 @@ def chat(
     write: Callable[[str], object] = print,
 ) -> Dialogue | None:
     """Play `role` (by default, the first) yourself. Returns the record, or None if you leave before the end."""
-    loaded = load_any_domain(domain)
+    loaded = load_task(domain)
     person = _Person(loaded, 0 if role is None else loaded.role_number(role), read, write)
     seed = secrets.randbelow(10**9) if seed is None else seed
     try:

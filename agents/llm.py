@@ -7,11 +7,11 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from ..corpus.division_domain import AnyDomainLike, load_any_domain
-from ..planner.errors import ForetalkError, did_you_mean
+from ..domains import TaskLike, load_task
+from ..runtime.chat import Client, LLMError, Request, Settings
+from ..runtime.endpoint import Endpoint
+from ..runtime.errors import ForetalkError, did_you_mean
 from ..simulator import View
-from .llm_client import Client, LLMError, Request, Settings
-from .llm_endpoint import Endpoint
 from .llm_prompt import Prompt, tidy
 
 _ROUNDS = 16
@@ -24,7 +24,7 @@ class LLMAgent:
     """Plays either role. `settings` are the fields of `Settings`; the URL and the key default to the environment's."""
 
     def __init__(
-        self, domain: AnyDomainLike, model: str, url: str | None = None, *, key: str | None = None, **settings: Any
+        self, domain: TaskLike, model: str, url: str | None = None, *, key: str | None = None, **settings: Any
     ) -> None:
         # No message quotes its input, where a misplaced secret may stand.
         if not model or re.search(r"\s|://|\?|.@(?!\w+$)", model):
@@ -33,7 +33,7 @@ class LLMAgent:
             if name not in _DEFAULTS:
                 raise ForetalkError(f"llm: unknown setting{did_you_mean(name, _DEFAULTS)}")
         chosen, endpoint = Settings(**settings), Endpoint(url, key)
-        self.prompt = Prompt(load_any_domain(domain))
+        self.prompt = Prompt(load_task(domain))
         self._client = Client(endpoint, model, chosen)
 
         self.info = {"model": endpoint.hide(model), "url": endpoint.name, **asdict(chosen)}
@@ -43,7 +43,7 @@ class LLMAgent:
         self.timeout = self._client.longest(self.batch_size) + 10
 
     @classmethod
-    def from_spec(cls, spec: str, domain: AnyDomainLike) -> "LLMAgent":
+    def from_spec(cls, spec: str, domain: TaskLike) -> "LLMAgent":
         """From `llm:MODEL[@URL][#NAME=VALUE,...]`."""
         target, _, listed = spec.removeprefix("llm:").partition("#")
         model, *url = re.split("@(?=https?://)", target, maxsplit=1)

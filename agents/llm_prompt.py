@@ -3,10 +3,10 @@
 import re
 from itertools import groupby
 
-from ..corpus.division import NO_DEAL, SELECTION, format_split
-from ..corpus.division_domain import AnyDomain, Division
-from ..domains import Domain
-from ..language.wording import render
+from ..domains import Domain, Task
+from ..domains.bargain.division import NO_DEAL, SELECTION, format_split
+from ..domains.bargain.division_domain import Division
+from ..domains.speaking.wording import render
 from ..simulator import View
 
 EXAMPLES = 2
@@ -35,7 +35,7 @@ _QUOTES = {'"': '"', "'": "'", "`": "`", "\u201c": "\u201d"}
 class Prompt:
     """It reads only what a person in the role would know: never `view.options`, nor the act of a turn."""
 
-    def __init__(self, domain: AnyDomain) -> None:
+    def __init__(self, domain: Task) -> None:
         self._divides = isinstance(domain, Division)
         self._briefs = {
             role: _DIVISION if isinstance(domain, Division) else _brief(domain, number)

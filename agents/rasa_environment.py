@@ -12,8 +12,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import IO
 
-from ..language.store import cache_folder
-from ..planner import ForetalkError
+from ..runtime.cache import cache_folder
+from ..runtime.errors import ForetalkError
 
 VERSION = "3.6.21"
 START_SECONDS = 600

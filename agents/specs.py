@@ -12,8 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..corpus.division_domain import AnyDomain
-from ..planner.errors import ForetalkError, did_you_mean
+from ..domains import Task
+from ..runtime.errors import ForetalkError, did_you_mean
 from ..simulator import Agent
 from ..simulator.loop import Player
 from .baselines import PlannerAgent, RandomAgent
@@ -26,7 +26,7 @@ Spec = str | Path | Agent | type
 _BUILT_IN = {"planner": PlannerAgent, "random": RandomAgent}
 
 
-def load_player(spec: Spec, domain: AnyDomain, role: str) -> Player:
+def load_player(spec: Spec, domain: Task, role: str) -> Player:
     """Build an agent for a role. Whatever is wrong with it fails here, before any dialogue."""
     if not isinstance(spec, str | Path):
         name = str(getattr(spec, "name", None) or getattr(spec, "__name__", type(spec).__name__))
@@ -40,7 +40,7 @@ def load_player(spec: Spec, domain: AnyDomain, role: str) -> Player:
         agent = LLMAgent.from_spec(name, domain)
         return Player(agent.name, agent)
     if name.lower() == "rasa" or name.lower().startswith(("rasa:", "http:", "https:")):
-        from .rasa import RasaAgent
+        from .rasa.agent import RasaAgent
 
         if not name.lower().startswith("rasa"):  # It is not quoted, since it may hold a password.
             raise ForetalkError("a URL alone names no agent; write rasa:URL or llm:MODEL@URL")
@@ -106,7 +106,7 @@ def _load_file(path: Path) -> ModuleType:
     return module
 
 
-def _built(name: str, found: Any, domain: AnyDomain, role: str) -> Any:
+def _built(name: str, found: Any, domain: Task, role: str) -> Any:
     """A class or a factory is called, with `domain` and `role` if it has parameters of those names."""
     if inspect.isclass(found) or (callable(found) and not hasattr(found, "reply")):
         try:

@@ -18,7 +18,7 @@ from foretalk.agents.neural.devices import cpu_threads
 from foretalk.agents.neural.responders.responder import Responder
 from foretalk.agents.neural.responders.talks import talks
 from foretalk.corpus import read
-from foretalk.planner.garbage import rare_collections
+from foretalk.runtime.garbage import rare_collections
 
 
 def measure(folder: str, samples: int) -> None:

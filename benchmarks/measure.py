@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foretalk.corpus import dialogues
-from foretalk.corpus.record import recorded_act
 from foretalk.domains import Domain
-from foretalk.planner.judge import Judge
-from foretalk.planner.strips import Knowledge
+from foretalk.domains.record import recorded_act
+from foretalk.planner.judge.plans import Judge
+from foretalk.planner.judge.strips import Knowledge
 
 SEED = 7
 FORETALK = str(Path(sys.executable).with_name("foretalk"))

@@ -17,10 +17,10 @@ from pyperplan import grounding
 from pyperplan.pddl.parser import Parser
 from pyperplan.search import breadth_first_search
 
-from foretalk.planner.classical import relevant_part, solve
-from foretalk.planner.definition import read_definition
-from foretalk.planner.grounding import ground
-from foretalk.planner.source import read_source
+from foretalk.planner.pddl.definition import read_definition
+from foretalk.planner.pddl.grounding import ground
+from foretalk.planner.search.classical import relevant_part, solve
+from foretalk.runtime.source import read_source
 
 
 def best_time(work: Callable[[], object]) -> float:

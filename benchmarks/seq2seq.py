@@ -20,8 +20,8 @@ from foretalk.agents.neural.seq2seq import Seq2Seq
 from foretalk.agents.neural.sides import sides
 from foretalk.agents.neural.user import user_folder
 from foretalk.corpus import Dialogue
-from foretalk.corpus.division import SELECTION
-from foretalk.corpus.division_domain import Division
+from foretalk.domains.bargain.division import SELECTION
+from foretalk.domains.bargain.division_domain import Division
 
 SEEDS = (0, 1, 2)
 RAREST = 21

@@ -21,13 +21,13 @@ from measure import header, row, run, use_one_core
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
+from foretalk.agents.nlu import load_understanding
 from foretalk.agents.rasa_environment import serve_rasa, train_rasa
 from foretalk.corpus import dialogues, generate
 from foretalk.corpus.exports import export
 from foretalk.domains import Domain, load_domain
 from foretalk.language import BuiltinUnderstanding, Heard
-from foretalk.language.paraphrases import Candidate, choose
-from foretalk.language.understanding import load_understanding
+from foretalk.language.reading.paraphrases import Candidate, choose
 from foretalk.planner.task import Act
 from foretalk.simulator.intervals import paired_share, share
 

@@ -6,8 +6,8 @@ import sys
 
 import click
 
-from ..planner.errors import ForetalkError
-from ..planner.garbage import rare_collections
+from ..runtime.errors import ForetalkError
+from ..runtime.garbage import rare_collections
 from . import chat, corpora, data, domains, evaluation, exports, models, play, web
 
 __all__ = ["foretalk", "main"]

@@ -21,7 +21,7 @@ from . import options
 def chat(domain: str, agent: str | None, role: str | None, seed: int | None, kb: str | None, **output: Any) -> None:
     """Play one side yourself. DOMAIN may also be a model folder, such as one that learnt dialog bAbI."""
     from .. import agents
-    from ..corpus import babi
+    from ..corpus.datasets import babi
 
     if os.path.isfile(os.path.join(domain, "model.json")):
         from ..agents.neural.folder import read_card

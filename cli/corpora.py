@@ -42,7 +42,7 @@ def generate(as_json: bool, **arguments: Any) -> None:
 def verify(file: str, as_json: bool, **arguments: Any) -> None:
     """Replay a corpus, and check every label with an independent planner."""
     from .. import corpus
-    from ..corpus.transcript import printable
+    from ..domains.transcript import printable
 
     verdict = corpus.verify(file, **arguments, progress=options.watched())
     if as_json:
@@ -61,7 +61,7 @@ def verify(file: str, as_json: bool, **arguments: Any) -> None:
 def stats(file: str, as_json: bool) -> None:
     """Count a corpus's dialogues, turns, words, deals and acts."""
     from .. import corpus
-    from ..corpus.transcript import printable
+    from ..domains.transcript import printable
 
     found = corpus.stats(file, progress=options.watched())
     if as_json:

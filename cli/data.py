@@ -14,7 +14,7 @@ def data(name: str | None, source: str | None, as_json: bool) -> None:
 
     Sets are kept in FORETALK_DATA if that is set, and else in your cache folder (FORETALK_CACHE moves it).
     """
-    from ..corpus.datasets import DATASETS, fetch_dataset, find_dataset
+    from ..corpus.datasets.downloads import DATASETS, fetch_dataset, find_dataset
 
     if name is not None:
         folders = {name.lower(): fetch_dataset(name.lower(), source, progress=options.watched())}

@@ -5,7 +5,7 @@ import shlex
 
 import click
 
-from ..planner.classical import MAX_STATES
+from ..planner.search.classical import MAX_STATES
 from . import options
 
 

@@ -79,7 +79,7 @@ def selfplay(as_json: bool, **arguments: Any) -> None:
 def compare(as_json: bool, plot: str | None, show: int, **arguments: Any) -> None:
     """Play several agents on the same scenarios, beside planner (where it can play) and random."""
     from .. import agents
-    from ..corpus.picture import check_picture
+    from ..runtime.figures import check_picture
 
     if plot:
         check_picture(Path(plot), arguments["force"])
@@ -137,7 +137,7 @@ def _print_results(results: "dict[str, Result]") -> None:
 
 
 def _report_trouble(result: "Result") -> None:
-    from ..corpus.transcript import printable
+    from ..domains.transcript import printable
 
     if failed := result.outcomes["error"]:
         click.echo(

@@ -68,7 +68,7 @@ def serve(source: str, agents: tuple[str, ...], host: str, port: int, url: str |
 def ratings(file: str, output: str | None, force: bool, as_json: bool) -> None:
     """Show the results of a human evaluation. It may still be running."""
     from .. import web
-    from ..corpus.transcript import printable
+    from ..domains.transcript import printable
     from ..web.ratings import SHARES
 
     found = web.read_ratings(file)

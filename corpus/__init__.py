@@ -1,21 +1,21 @@
 """The record of a dialogue; generating, reading, checking and describing corpora."""
 
-from ..language.store import cache_folder
-from .babi import read_babi
-from .checking import DomainReport, check
-from .datasets import dataset_folder, fetch_dataset
-from .dealornodeal import read_dealornodeal
-from .division_domain import Division, load_any_domain
-from .explanation import Explanation, explain
+from ..domains.bargain.division_domain import Division
+from ..domains.pddl.checking import DomainReport, check
+from ..domains.pddl.explanation import Explanation, explain
+from ..domains.pddl.faults import StuckError
+from ..domains.pddl.picture import draw_acts
+from ..domains.record import Dialogue, Meta
+from ..domains.transcript import format_dialogue
+from ..runtime.cache import cache_folder
+from .datasets.babi import read_babi
+from .datasets.dealornodeal import read_dealornodeal
+from .datasets.downloads import dataset_folder, fetch_dataset
 from .exports import export
-from .faults import StuckError
 from .generation import dialogues, generate
-from .picture import draw_acts
-from .reading import read, read_meta
-from .record import Dialogue, Meta
+from .reading import read, read_meta, select
 from .statistics import Stats, stats
 from .tables import dialogue_table, turn_table
-from .transcript import format_dialogue, select
 from .verification import Verdict, verify
 
 __all__ = [
@@ -38,7 +38,6 @@ __all__ = [
     "fetch_dataset",
     "format_dialogue",
     "generate",
-    "load_any_domain",
     "read",
     "read_babi",
     "read_dealornodeal",

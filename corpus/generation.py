@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import orjson
 
-from ..domains import DomainLike, load_domain
-from ..planner.masks import Numbers
-from .checking import quick_check
+from ..domains import Task, TaskLike, load_task
+from ..domains.record import Dialogue
+from ..domains.task import Options, Scenarios, Writer
+from ..planner.search.masks import Numbers
+from ..runtime.errors import check_count
+from ..runtime.progress import progress_bar
+from ..runtime.workers import check_workers, cut, stream, unit_size
 from .journal import Destination, journalled
-from .progress import progress_bar
-from .record import Dialogue, describe_corpus
-from .run import Run, check_count
-from .scenarios import Scenarios
+from .scenarios import read_scenarios
 from .splits import PARTS, assign_parts, split_shares
-from .workers import check_workers, cut, stream, unit_size
 
 DEFAULT_N = 1000
 DEFAULT_SEED = 0
@@ -36,21 +37,21 @@ def count_dialogues(n: int | None, scenarios: Scenarios | None) -> int:
 
 
 def _prepare(
-    domain: DomainLike,
+    domain: TaskLike,
     n: int | None,
     seed: int,
     scenarios: str | Path | None,
     detours: float,
     plans: bool,
     planner: str,
-) -> tuple[Run, int]:
-    loaded = load_domain(domain)
-    supplied = None if scenarios is None else Scenarios(loaded, scenarios)
-    return Run(loaded, seed, supplied, detours, plans, planner), count_dialogues(n, supplied)
+) -> tuple[Task, Options, int]:
+    loaded = load_task(domain)
+    supplied = None if scenarios is None else read_scenarios(loaded, scenarios)
+    return loaded, Options(seed, supplied, detours, plans, planner), count_dialogues(n, supplied)
 
 
 def dialogues(
-    domain: DomainLike,
+    domain: TaskLike,
     n: int | None = None,
     *,
     seed: int = DEFAULT_SEED,
@@ -60,32 +61,33 @@ def dialogues(
     planner: str = "batched",
 ) -> Iterator[Dialogue]:
     """The dialogues that `generate` would write, as dictionaries."""
-    run, count = _prepare(domain, n, seed, scenarios, detours, plans, planner)
-    return (dialogue for played in run.finished_batches(range(count)) for dialogue in run.encoder.records(played))
+    task, run, count = _prepare(domain, n, seed, scenarios, detours, plans, planner)
+    batches = task.writer(run).write(range(count))
+    return (orjson.loads(line) for batch in batches for lines, _ in batch.lines() for line in lines.splitlines())
 
 
 @dataclass(frozen=True)
 class _Generate:
     """The job of a worker."""
 
-    run: Run
+    writer: Writer
     shares: list[float] | None
 
     def __call__(self, numbers: range) -> Iterator[tuple[bytes, int, int] | int]:
         """Runs of lines, each with its count and part; and after each batch, the number of the next dialogue."""
-        for played in self.run.finished_batches(numbers):
+        for played in self.writer.write(numbers):
             members: list[Numbers | None] = [None]
             if self.shares:
-                assigned = assign_parts(played.scenarios, self.shares)
+                assigned = assign_parts(played.scenario_keys(), self.shares)
                 members = [np.flatnonzero(assigned == part) for part, share in enumerate(self.shares) if share]
             for part, some in enumerate(members):
-                for lines, count in self.run.encoder.lines(played, some):
+                for lines, count in played.lines(some):
                     yield lines, count, part
             yield played.numbers.stop
 
 
 def generate(
-    domain: DomainLike,
+    domain: TaskLike,
     output: str | Path,
     n: int | None = None,
     *,
@@ -103,18 +105,19 @@ def generate(
     progress: bool = False,
 ) -> dict[Path, int]:
     """Write a corpus, and its description beside it. Returns each corpus file with its number of dialogues."""
-    run, count = _prepare(domain, n, seed, scenarios, detours, plans, planner)
+    task, run, count = _prepare(domain, n, seed, scenarios, detours, plans, planner)
+    writer = task.writer(run)
     check_workers(workers)
     shares = None if split is None else split_shares(split)
     options = {"n": count, "seed": seed, "detours": detours, "plans": plans, "planner": planner, "split": shares}
-    meta = describe_corpus(run.domain, "generate", {**options, "scenarios": run.scenarios and run.scenarios.describe()})
+    meta = task.describe("generate", {**options, "scenarios": run.scenarios and run.scenarios.describe()})
     parts = [part for part, share in zip(PARTS, shares or (), strict=False) if share]
     destination = Destination(Path(output), force, resume, shard_size)
     with journalled(destination, meta, parts) as journal, progress_bar(progress, count - journal.done) as advance:
-        quick_check(run)
-        size = unit_size(count, workers, ray, most=run.widest)
+        writer.check()
+        size = unit_size(count, workers, ray, most=writer.widest)
         units = cut(range(journal.done, count), size, shard_size)
-        with closing(stream(_Generate(run, shares), units, workers, ray)) as results:
+        with closing(stream(_Generate(writer, shares), units, workers, ray)) as results:
             for result in results:
                 if isinstance(result, int):
                     advance(result - journal.done)

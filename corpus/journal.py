@@ -13,12 +13,12 @@ from typing import Any, BinaryIO
 import orjson
 from typing_extensions import TypedDict
 
-from ..planner.errors import ForetalkError, LimitError
-from .faults import StuckError
-from .output import check_corpus_name, check_free, format_meta, meta_path
+from ..domains.pddl.faults import StuckError
+from ..domains.record import Meta
+from ..runtime.errors import ForetalkError, LimitError, check_count
+from ..runtime.files import check_free
+from .output import check_corpus_name, format_meta, meta_path
 from .reading import parse_json, read_meta
-from .record import Meta
-from .run import check_count
 from .splits import part_path
 
 MAX_SHARDS = 10_000

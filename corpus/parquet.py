@@ -14,8 +14,8 @@ import pyarrow.json
 import pyarrow.parquet as pq
 from typing_extensions import get_type_hints, is_typeddict
 
-from ..planner.errors import ForetalkError, Place
-from .record import Dialogue, Meta
+from ..domains.record import Dialogue, Meta
+from ..runtime.errors import ForetalkError, Place
 
 EXTRA = "extra"
 """The column that holds, as JSON, any keys of a record that have no column of their own."""
@@ -25,7 +25,7 @@ _PANDAS_INDEX = "__index_level_0__"
 """The row numbers that pandas adds as a column when it saves a filtered table."""
 _BATCH = 1024
 _GROUP_BYTES = 32_000_000
-_SCALARS = {str: pa.string(), int: pa.int64(), bool: pa.bool_()}
+_SCALARS = {float: pa.float64(), str: pa.string(), int: pa.int64(), bool: pa.bool_()}
 _NULLABLE = {("turns", "act"), ("rungs", ...), ("splits", ...)}
 """Where a record may hold null. Anywhere else, a null in the file stands for a key that the record lacks."""
 

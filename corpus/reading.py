@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from ..domains import Domain
-from ..domains.domain import FILES, build_domain
-from ..planner.errors import ForetalkError, Place
-from ..planner.source import Source
-from .babi import is_babi, parse_babi
-from .dealornodeal import is_view, merge_views
-from .lines import file_kind, has_size, numbered_lines
+from ..domains.pddl.domain import build_domain
+from ..domains.pddl.ground import FILES
+from ..domains.record import FORMAT, Dialogue, Meta
+from ..runtime.errors import ForetalkError, Place
+from ..runtime.lines import file_kind, has_size, numbered_lines
+from ..runtime.source import Source
+from .datasets.babi import is_babi, parse_babi
+from .datasets.dealornodeal import is_view, merge_views
 from .output import meta_path
-from .record import FORMAT, Dialogue, Meta
 
 T = TypeVar("T")
 
@@ -122,3 +123,16 @@ def parse_dialogues(path: str | Path, lines: Iterator[tuple[int, bytes]]) -> Ite
 def read(path: str | Path) -> Iterator[Dialogue]:
     """The dialogues of a corpus, a Deal or No Deal file or a dialog bAbI file, as dictionaries."""
     yield from parse_dialogues(path, corpus_lines(path))
+
+
+def select(
+    path: str | Path, n: int, *, skip: int = 0, id: str | None = None, outcome: str | None = None
+) -> Iterator[Dialogue]:
+    """The first `n` dialogues of a corpus that have this id and outcome, after `skip` of them."""
+    matching = (each for each in read(path) if id in (None, each["id"]) and outcome in (None, each["outcome"]))
+    found = False
+    for dialogue in islice(matching, skip, skip + (1 if id else n)):
+        found = True
+        yield dialogue
+    if not found:
+        raise ForetalkError(f"{path}: holds no {'such dialogue' if skip or id or outcome else 'dialogues'}")

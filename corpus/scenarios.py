@@ -1,96 +1,38 @@
-"""Scenarios that a user supplies, in place of drawn ones."""
+"""Reading scenarios that a user supplies, in place of drawn ones."""
 
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from ..domains.task import Scenarios, Task
+from ..runtime.errors import ForetalkError, Place
+from ..runtime.lines import decode
+from .datasets.dealornodeal import is_view
+from .reading import corpus_lines, parse_dialogues, parse_json
 
-from ..domains import Domain
-from ..planner.errors import ForetalkError, Place, did_you_mean
-from ..planner.masks import Flags, unpack
-from .reading import corpus_lines, parse_json
+
+def read_scenarios(task: Task, path: str | Path) -> Scenarios:
+    """From a file of scenarios, or from a corpus whose goals are used again."""
+    return task.read_scenarios(_entries(str(path)))
 
 
-class Scenarios:
-    """A JSON Lines file. A line is `{"ROLE": ["(fact)", ...], ...}`, or a dialogue whose goals are used again."""
+def _entries(path: str) -> Iterator[tuple[Place, dict[str, Any] | str]]:
+    lines = corpus_lines(path)
+    if not (first := next(lines, None)):
+        raise ForetalkError(f"{path}: holds no scenarios")
+    lines = chain([first], lines)
+    if is_view(first[1]):
+        yield from ((Place(path, first[0]), dict(dialogue)) for dialogue in parse_dialogues(path, lines))
+        return
+    is_json = not first[1].lstrip()[:1].isdigit()
+    for number, line in lines:
+        place = Place(path, number)
+        yield place, parse_json(dict[str, Any], line, place) if is_json else _text(line, place)
 
-    def __init__(self, domain: Domain, path: str | Path) -> None:
-        self._domain = domain
-        self._count = domain.negotiation.private_count
-        self._positions = [
-            {domain.negotiation.task.facts[fact]: fact for fact in role.facts} for role in domain.negotiation.roles
-        ]
-        self._rows = []
-        for number, line in corpus_lines(path):
-            place = Place(str(path), number)
-            scenario = parse_json(dict[str, Any], line, place)
-            try:
-                self._rows.append(self._facts(scenario))
-            except ForetalkError as error:
-                raise place.error(str(error)) from None
-        if not self._rows:
-            raise ForetalkError(f"{path}: holds no scenarios")
 
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def describe(self) -> dict[str, Any]:
-        """What a corpus's description records of them."""
-        return {"count": len(self), "hash": hashlib.sha256(" ".join(map(hex, self._rows)).encode()).hexdigest()}
-
-    def take(self, numbers: range) -> Flags:
-        """[private facts, dialogues]. The file starts again once it is used up."""
-        return np.ascontiguousarray(unpack([self._rows[number % len(self)] for number in numbers], self._count).T)
-
-    def _facts(self, scenario: dict[str, Any]) -> int:
-        domain = self._domain
-        if "goals" not in domain.roles and isinstance(scenario.get("goals"), dict):
-            scenario = scenario["goals"]
-        goals = {domain.role_number(role): goal for role, goal in scenario.items()}
-        if len(goals) != len(scenario):
-            raise ForetalkError("a role is given twice")
-        facts = domain.negotiation.common
-        for number, role in enumerate(domain.roles):
-            if number not in goals and self._positions[number]:
-                raise ForetalkError(f"no facts are given for '{role}'; write [] if none holds")
-            facts |= self._goal(number, goals.get(number, []))
-        return facts
-
-    def _goal(self, role: int, goal: Any) -> int:
-        given = goal if isinstance(goal, dict) else {"facts": goal}
-        if not given or set(given) - {"facts", "vector"}:
-            raise ForetalkError("a goal is a list of facts, or an object with 'facts' or 'vector'")
-        positions = self._positions[role]
-        readings = set()
-        if "facts" in given:
-            readings.add(self._named(role, [given["facts"]] if isinstance(given["facts"], str) else given["facts"]))
-        if "vector" in given:
-            vector = given["vector"]
-            if (
-                not isinstance(vector, list)
-                or len(vector) != len(positions)
-                or any(bit not in (0, 1) for bit in vector)
-            ):
-                raise ForetalkError(
-                    f"the vector of '{self._domain.roles[role]}' must be {len(positions)} zeros and ones"
-                )
-            readings.add(sum(1 << fact for fact, bit in zip(positions.values(), vector, strict=True) if bit))
-        if len(readings) > 1:
-            raise ForetalkError(f"the facts and the vector of '{self._domain.roles[role]}' disagree; fix or remove one")
-        return readings.pop()
-
-    def _named(self, role: int, names: Iterable[Any]) -> int:
-        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-            raise ForetalkError('facts are a list of strings such as "(free mon)"')
-        positions = self._positions[role]
-        facts = 0
-        for name in names:
-            fact = name if name in positions else f"({' '.join(name.lower().strip().strip('()').split())})"
-            if fact not in positions:
-                raise ForetalkError(
-                    f"'{name}' is not a private fact of '{self._domain.roles[role]}'{did_you_mean(fact, positions)}"
-                )
-            facts |= 1 << positions[fact]
-        return facts
+def _text(line: bytes, place: Place) -> str:
+    try:
+        return decode(line)
+    except ForetalkError as error:
+        raise place.error(str(error)) from None

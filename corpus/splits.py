@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..planner import ForetalkError
-from ..planner.chance import luck_at
-from ..planner.masks import Flags, Numbers
+from ..planner.search.masks import Luck, Numbers
+from ..runtime.errors import ForetalkError
 
 PARTS = ("train", "validation", "test")
 
@@ -29,11 +28,8 @@ def part_path(output: Path, part: str) -> Path:
     return output.parent / f"{output.stem}.{part}{output.suffix}"
 
 
-def assign_parts(scenarios: Flags, shares: list[float]) -> Numbers:
+def assign_parts(digest: Luck, shares: list[float]) -> Numbers:
     """Each dialogue's part. It depends on the scenario alone, so no seed puts a test scenario into training."""
-    digest = luck_at(np.zeros(scenarios.shape[1], np.uint64), 0)
-    for chunk in np.packbits(scenarios, axis=0):
-        digest = luck_at(digest ^ chunk, 0)
     position = (digest >> np.uint64(11)) / (1 << 53)
     last = max(part for part, share in enumerate(shares) if share)
     return np.minimum(np.searchsorted(np.cumsum(shares), position, side="right"), last)

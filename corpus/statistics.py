@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..planner import ForetalkError
-from ..planner.memo import Memo
-from .division import ROLES, Scenario, recorded_scenario
-from .progress import progress_bar
+from ..domains.bargain.division import ROLES, Scenario, recorded_scenario
+from ..runtime.errors import ForetalkError
+from ..runtime.memo import Memo
+from ..runtime.progress import progress_bar
 from .reading import read, read_meta
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import orjson
 
+from ..domains.record import Dialogue
 from .reading import read
-from .record import Dialogue
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -6,18 +6,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ..domains import DomainLike, load_domain
-from ..planner.errors import ForetalkError, Place
-from .division import NAME as DIVISION
-from .division_domain import AnyDomain, Division
-from .division_replay import DivisionReplay
-from .lines import file_kind
+from ..domains import DomainLike, Task, load_domain
+from ..domains.bargain.division import NAME as DIVISION
+from ..domains.bargain.division_domain import Division
+from ..domains.record import Dialogue, Meta
+from ..domains.task import Judge, Wrong
+from ..runtime.errors import ForetalkError, Place
+from ..runtime.lines import file_kind
+from ..runtime.progress import progress_bar
+from ..runtime.workers import work
 from .output import meta_path
-from .progress import progress_bar
 from .reading import corpus_lines, parse_json, read_meta, stored_domain
-from .record import Dialogue, Meta
-from .replay import PlannerReplay, RefereeReplay, Replay, Wrong
-from .workers import work
 
 MAX_PROBLEMS = 20
 
@@ -53,17 +52,13 @@ class _Verify:
     """The job of a worker."""
 
     name: str
-    domain: AnyDomain
+    domain: Task
     meta: Meta | None
 
     @cached_property
-    def _replay(self) -> Replay | DivisionReplay:
+    def _replay(self) -> Judge:
         max_turns = self.meta and self.meta["options"].get("max_turns")
-        if isinstance(self.domain, Division):
-            return DivisionReplay(max_turns)
-        if self.meta and self.meta["command"] == "selfplay":
-            return RefereeReplay(self.domain, max_turns)
-        return PlannerReplay(self.domain)
+        return self.domain.judge(self.meta["command"] if self.meta else "generate", max_turns or None)
 
     def __call__(self, lines: Lines) -> Verdict:
         verdict = Verdict(self._replay.name, len(lines))
@@ -91,7 +86,7 @@ def _units(path: str | Path) -> Iterator[Lines]:
         yield lines
 
 
-def _domain_of(path: str | Path, meta: Meta | None) -> AnyDomain:
+def _domain_of(path: str | Path, meta: Meta | None) -> Task:
     if meta is None:
         if not Path(path).exists():
             raise ForetalkError(f"{path}: no such file")

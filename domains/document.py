@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from ..planner.errors import Place
-from ..planner.source import Source
+from ..runtime.errors import Place
+from ..runtime.source import Source
 
 MAX_DEPTH = 20
 MAX_VALUES = 300_000

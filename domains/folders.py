@@ -3,16 +3,21 @@
 import json
 import logging
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
-from ..planner.errors import ForetalkError, did_you_mean
-from ..planner.source import read_source
-from .domain import FILES, Domain, build_domain
-from .spec import dialogue_schema
+from ..runtime.errors import ForetalkError, did_you_mean
+from ..runtime.source import Source, read_source
+from .bargain.division_domain import Division
+from .pddl.domain import Domain, build_domain
+from .pddl.ground import FILES
+from .pddl.spec import dialogue_schema
+from .task import Task
 
 _HERE = Path(__file__).parent
 
 DomainLike = Domain | str | Path
+TaskLike = Task | str | Path
 
 
 def bundled_domains() -> dict[str, Path]:
@@ -42,6 +47,20 @@ def load_domain(domain: DomainLike) -> Domain:
             others = [path.name for path in folder.iterdir() if path.name not in FILES and path.stem.lower() in file]
             raise ForetalkError(f"{folder / file}: is missing" + (f"; rename '{others[0]}'" if others else ""))
     return build_domain({file: read_source(folder / file) for file in FILES})
+
+
+def load_task(task: TaskLike) -> Task:
+    """Load a task of any kind: a folder, or a bundled one by name. A folder of the same name comes first."""
+    if isinstance(task, Task):
+        return task
+    if str(task).lower() == Division.name and not any(Path(task, file).exists() for file in FILES):
+        return Division()
+    return load_domain(task)
+
+
+def build_task(sources: Mapping[str, Source]) -> Task:
+    """A task from the texts of its files, by their names."""
+    return build_domain(sources)
 
 
 def new_domain(folder: str | Path) -> Path:

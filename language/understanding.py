@@ -5,14 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..domains import Domain
-from ..planner.errors import ForetalkError
+from ..domains.speaking.wording import Span
 from ..planner.task import Act
-from .encoder import MODEL, REVISION, chosen_folder, load_encoder
-from .exact import Pattern, TemplateReader
-from .wording import Span
+from .reading.encoder import MODEL, REVISION, chosen_folder, load_encoder
+from .reading.exact import Pattern, TemplateReader
 
 if TYPE_CHECKING:
-    from .paraphrases import ParaphraseReader
+    from .reading.paraphrases import ParaphraseReader
 
 MAX_TEXT = 2_000
 """A text with more characters is unclear."""
@@ -52,7 +51,7 @@ class BuiltinUnderstanding:
 
     @cached_property
     def paraphrases(self) -> "ParaphraseReader":
-        from .paraphrases import ParaphraseReader
+        from .reading.paraphrases import ParaphraseReader
 
         return ParaphraseReader(self._domain, load_encoder(self._folder))
 
@@ -86,16 +85,3 @@ class BuiltinUnderstanding:
                 elif act != reading.act:
                     return None
         return reading
-
-
-def load_understanding(spec: Understanding | str | None, domain: Domain) -> Understanding:
-    """From what `--nlu` takes, or an object."""
-    if spec is None or (isinstance(spec, str) and spec.lower() == "builtin"):
-        return BuiltinUnderstanding(domain)
-    if isinstance(spec, str) and spec.lower().startswith("rasa:"):
-        from .rasa_understanding import RasaUnderstanding
-
-        return RasaUnderstanding(domain, spec[len("rasa:") :])
-    if isinstance(spec, str):  # It is not quoted, since it may hold a password.
-        raise ForetalkError("the understanding is builtin or rasa:URL")
-    return spec

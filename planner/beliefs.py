@@ -1,8 +1,8 @@
 """What has been revealed of the private facts, in each dialogue of a batch."""
 
 from .condition import Condition, bits
-from .masks import Outlook, without
 from .negotiation import Negotiation
+from .search.masks import Outlook, without
 
 
 class Beliefs(Outlook):

@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from .masks import Flags, Luck
+from .search.masks import Flags, Luck
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 

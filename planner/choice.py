@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from .dialogues import Dialogues
-from .graph import FEASIBLE, Allowed, Node
-from .masks import Luck, pick_evenly, union, without
-from .search import Found, Search, batched_search
-from .sweep import Openings
+from .search.batched import Found, Search, batched_search
+from .search.graph import FEASIBLE, Allowed, Node
+from .search.masks import Luck, pick_evenly, union, without
+from .search.sweep import Openings
 
 
 class Choice(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .errors import LimitError
+from ..runtime.errors import LimitError
 
 MAX_PARTS = 50_000
 

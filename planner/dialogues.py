@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from .batches import MASK_BYTES, TooWide
 from .beliefs import Beliefs
-from .graph import Graph, Guard, Node
-from .masks import Flags, Outlook, pack, without
+from .search.batches import MASK_BYTES, TooWide
+from .search.graph import Graph, Guard, Node
+from .search.masks import Flags, Outlook, pack, without
 
 
 class Dialogues:

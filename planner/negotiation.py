@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ..runtime.errors import ForetalkError, Place, did_you_mean
 from .condition import Condition, all_of, bits
-from .definition import Definition, changed_fact
-from .errors import ForetalkError, Place, did_you_mean
-from .grounding import fact_name, ground, resting_on
-from .syntax import Block
+from .pddl.definition import Definition, changed_fact
+from .pddl.grounding import fact_name, ground, resting_on
+from .pddl.syntax import Block
+from .pddl.vocabulary import atoms
 from .task import Act, Task
-from .vocabulary import atoms
 
 MAX_PRIVATE_FACTS = 10_000
 

@@ -7,9 +7,9 @@ import numpy as np
 from .chance import happens, luck_at, streams
 from .choice import choose, feasible
 from .dialogues import Dialogues
-from .graph import Graph
-from .masks import Flags, Luck, Numbers, labels, pack, union, unpack, without
-from .search import Search, batched_search
+from .search.batched import Search, batched_search
+from .search.graph import Graph
+from .search.masks import Flags, Luck, Numbers, labels, pack, union, unpack, without
 
 MAX_TURNS = 500
 

@@ -16,6 +16,11 @@ class Act:
     def __post_init__(self) -> None:
         object.__setattr__(self, "args", (self.args,) if isinstance(self.args, str) else tuple(self.args))
 
+    @property
+    def kind(self) -> str:
+        """`move` for an action of the domain, or else what stands before the name's colon: `aside` or `detail`."""
+        return self.name.rpartition(":")[0] if self.name.startswith(("aside:", "detail:")) else "move"
+
     def __str__(self) -> str:
         return f"({' '.join((self.name, *self.args))})"
 

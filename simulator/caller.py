@@ -11,8 +11,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..planner import Act, ForetalkError
-from .protocol import Agent, View
+from ..domains.view import View
+from ..planner import Act
+from ..runtime.errors import ForetalkError
+from .protocol import Agent
 
 TIMEOUT = 30.0
 MAX_REPLY = 20_000

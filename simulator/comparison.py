@@ -6,8 +6,8 @@ from itertools import combinations, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..corpus.picture import save_figure
-from ..corpus.transcript import format_goals, format_turn, printable
+from ..domains.transcript import format_goals, format_turn, printable
+from ..runtime.figures import save_figure
 from .intervals import Estimate, mean, paired_share
 from .results import Result, finite
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
-from ..corpus.division import (
+from ..domains.bargain.division import (
     FACTS,
     NO_DEAL,
     SAY,
@@ -20,13 +20,13 @@ from ..corpus.division import (
     possible_splits,
     rest,
 )
-from ..corpus.division_domain import Division, count_items, describe_values
-from ..corpus.division_scenarios import DivisionScenarios, draw_scenarios
-from ..corpus.record import Dialogue, Meta, describe_corpus
-from ..corpus.run import check_count
+from ..domains.bargain.division_domain import Division, count_items, describe_values
+from ..domains.bargain.division_scenarios import DivisionScenarios, draw_scenarios
+from ..domains.record import Dialogue, GoalRecord, Meta
+from ..domains.view import Goal
 from ..planner import Act
-from ..planner.memo import Memo
-from .protocol import Goal
+from ..runtime.errors import check_count
+from ..runtime.memo import Memo
 from .referee import MAX_TURNS, Episode, Referee, Said
 
 
@@ -40,9 +40,13 @@ def worded_options(counts: Numbers, stating: bool) -> dict[Act, str]:
     return proposals | {SELECT: SELECTION}
 
 
+def _describe(goal: GoalRecord) -> str:
+    return describe_values(goal["vector"])
+
+
 def _goal(side: tuple[Numbers, Numbers]) -> Goal:
     vector = goal_vector(*side)
-    return Goal(tuple(compress(FACTS, vector)), vector, describe_values)
+    return Goal(tuple(compress(FACTS, vector)), vector, _describe)
 
 
 class DivisionEpisode(Episode):
@@ -86,7 +90,7 @@ class DivisionReferee(Referee[DivisionEpisode]):
 
     def describe(self, options: dict[str, Any]) -> Meta:
         scenarios = self._scenarios and self._scenarios.describe()
-        return describe_corpus(self.domain, "selfplay", {**options, "scenarios": scenarios})
+        return self.domain.describe("selfplay", {**options, "scenarios": scenarios})
 
     def episodes(self, numbers: range) -> list[DivisionEpisode]:
         scenarios = self._scenarios.take(numbers) if self._scenarios else draw_scenarios(self.seed, numbers)

@@ -8,20 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus.record import Dialogue, Meta, Outcome, describe_corpus, recorded_act
-from ..corpus.run import Run
-from ..corpus.scenarios import Scenarios
 from ..domains import Domain
-from ..language import Span, Utterance, Wording, describe_goal
+from ..domains.pddl.run import Run
+from ..domains.pddl.scenarios import Scenarios
+from ..domains.record import Dialogue, Meta, Outcome, recorded_act
+from ..domains.speaking.wording import Span, Utterance, Wording, wording_luck
+from ..domains.view import Goal
 from ..language.understanding import BuiltinUnderstanding, Heard, Understanding
-from ..language.wording import wording_luck
 from ..planner import Act
 from ..planner.condition import ALWAYS, Condition
-from ..planner.graph import Graph, Node
-from ..planner.masks import pack
-from ..planner.memo import Memo
 from ..planner.play import Played
-from .protocol import Goal
+from ..planner.search.graph import Graph, Node
+from ..planner.search.masks import pack
+from ..runtime.memo import Memo
 from .referee import MAX_TURNS, Episode, Referee, Said
 
 
@@ -75,7 +74,7 @@ class DomainReferee(Referee[DomainEpisode]):
     def describe(self, options: dict[str, Any]) -> Meta:
         scenarios = self._run.scenarios and self._run.scenarios.describe()
         more = {"scenarios": scenarios, "understanding": self._understanding.name}
-        return describe_corpus(self.domain, "selfplay", {**options, **more})
+        return self.domain.describe("selfplay", {**options, **more})
 
     def episodes(self, numbers: range) -> list[DomainEpisode]:
         return [episode for played in self._run.batches(numbers) for episode in self._episodes(played)]
@@ -91,7 +90,7 @@ class DomainReferee(Referee[DomainEpisode]):
         domain, table = self.domain, played.scenarios.T
         goals = []
         for number, role in enumerate(domain.negotiation.roles):
-            names, describe = domain.vectors[role.name], partial(describe_goal, domain, number)
+            names, describe = domain.vectors[role.name], partial(domain.goal_text, number)
             vectors = table[:, role.facts.start : role.facts.stop].view(np.uint8).tolist()
             goals.append([Goal(tuple(compress(names, vector)), tuple(vector), describe) for vector in vectors])
         first, second = (role.private for role in domain.negotiation.roles)

@@ -6,11 +6,12 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ..corpus.transcript import format_turn
 from ..domains import DomainLike, load_domain
-from ..planner import Act, ForetalkError
+from ..domains.transcript import format_turn
+from ..planner import Act
 from ..planner.dialogues import Dialogues
-from ..planner.masks import unpack
+from ..planner.search.masks import unpack
+from ..runtime.errors import ForetalkError
 from .domain_referee import DomainReferee
 from .referee import DEFAULT_SEED, MAX_TURNS
 

@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import orjson
 
-from ..corpus.record import Dialogue
-from ..corpus.transcript import printable
+from ..domains.record import Dialogue
+from ..domains.transcript import printable
+from ..domains.view import View
 from ..planner import Act
 from ..planner.chance import luck_at, streams
-from ..planner.masks import Luck
 from ..planner.play import tie_streams
+from ..planner.search.masks import Luck
 from .caller import Caller, Failure
-from .protocol import Agent, View
+from .protocol import Agent
 from .referee import Episode, Referee
 from .results import SideInfo, Tally, measure
 

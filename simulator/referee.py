@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..corpus.record import MAX_UNCLEAR, Dialogue, ErrorRecord, Meta, Outcome, TurnRecord, dialogue_id, turn_record
-from ..language import Span
+from ..domains.record import MAX_UNCLEAR, Dialogue, ErrorRecord, Meta, Outcome, TurnRecord, dialogue_id, turn_record
+from ..domains.speaking.wording import Span
+from ..domains.view import Goal, Turn
 from ..planner import Act
-from .protocol import Goal, Turn
 
 DEFAULT_SEED = 1_000_003
 """Unlike the generator's, so that a model is not tested on the scenarios that it learnt from."""
@@ -128,9 +128,9 @@ class Referee(ABC, Generic[E]):
         assert episode.outcome is not None
         goals = zip(self.roles, episode.goals, strict=True)
         record: Dialogue = {
-            "id": dialogue_id(self.domain, self.seed, episode.number),
+            "id": dialogue_id(self.domain.name, self.seed, episode.number),
             "domain": self.domain.name,
-            "goals": {role: {"facts": list(goal.facts), "vector": list(goal.vector)} for role, goal in goals},
+            "goals": {role: goal.record for role, goal in goals},
             "turns": self.turn_records(episode),
             "outcome": episode.outcome,
             "feasible": episode.feasible,

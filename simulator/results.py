@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.record import Dialogue, Outcome
+from ..domains.record import Dialogue, Outcome
 from .intervals import Estimate, mean, share
 from .referee import Episode, Referee
 

@@ -9,10 +9,10 @@ from itertools import chain
 from typing import Any
 
 from ..corpus.journal import Destination, Journal, journalled
-from ..corpus.lines import numbered_lines
-from ..corpus.progress import progress_bar
 from ..corpus.reading import parse_dialogues
-from ..corpus.workers import check_workers, cut, stream
+from ..runtime.lines import numbered_lines
+from ..runtime.progress import progress_bar
+from ..runtime.workers import check_workers, cut, stream
 from .loop import Batch, Match, Player, batch_of
 from .referee import Referee
 from .results import Result, Tally

@@ -7,8 +7,8 @@ import sys
 import time
 from functools import partial
 
-from foretalk.domains.domain import build_domain
-from foretalk.planner.source import Source
+from foretalk.domains.pddl.domain import build_domain
+from foretalk.runtime.source import Source
 
 DOMAIN = """\
 (define (domain lift)

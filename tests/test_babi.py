@@ -12,8 +12,15 @@ import pytest
 from babi_samples import KNOWLEDGE, dialogue_text, knowledge_text
 
 from foretalk import corpus
-from foretalk.corpus import datasets
-from foretalk.corpus.babi_knowledge import answer, completed, file_beside, knowledge_beside, read_knowledge, task_file
+from foretalk.corpus.datasets import downloads as datasets
+from foretalk.corpus.datasets.babi_knowledge import (
+    answer,
+    completed,
+    file_beside,
+    knowledge_beside,
+    read_knowledge,
+    task_file,
+)
 from foretalk.planner import ForetalkError
 
 SAMPLE = """\

@@ -14,10 +14,19 @@ from click.testing import CliRunner
 
 from foretalk import agents, corpus
 from foretalk.cli import foretalk
-from foretalk.corpus import datasets
-from foretalk.corpus.dealornodeal import FACTS, NO_DEAL, SELECTION, format_split, parse_split, read_dealornodeal
-from foretalk.corpus.division import Scenario, goal_numbers, possible_splits
-from foretalk.corpus.division_scenarios import DivisionScenarios, all_scenarios
+from foretalk.corpus import Division
+from foretalk.corpus.datasets import downloads as datasets
+from foretalk.corpus.datasets.dealornodeal import (
+    FACTS,
+    NO_DEAL,
+    SELECTION,
+    format_split,
+    parse_split,
+    read_dealornodeal,
+)
+from foretalk.corpus.scenarios import read_scenarios
+from foretalk.domains.bargain.division import Scenario, goal_numbers, possible_splits
+from foretalk.domains.bargain.division_scenarios import all_scenarios
 from foretalk.planner import Act, ForetalkError
 from foretalk.simulator import Goal
 from foretalk.simulator.intervals import share
@@ -253,7 +262,7 @@ def test_transcripts_are_a_corpus_and_give_scenarios(tmp_path):
 )
 def test_bad_scenarios(tmp_path, lines, cause):
     with pytest.raises(ForetalkError, match=cause):
-        DivisionScenarios(write(tmp_path, *lines))
+        read_scenarios(Division(), write(tmp_path, *lines))
 
 
 def test_the_planner_is_refused_and_is_no_yardstick():
@@ -361,7 +370,7 @@ def test_the_public_data():
 @public
 def test_the_public_scenarios_keep_the_rules():
     folder = datasets.dataset_folder("dealornodeal")
-    scenarios = DivisionScenarios(folder / "selfplay.txt")
+    scenarios = read_scenarios(Division(), folder / "selfplay.txt")
     assert len(scenarios) == 4086
     assert set(scenarios.take(range(4086))) < set(all_scenarios())
     assert len(all_scenarios()) == 5295

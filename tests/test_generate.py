@@ -12,8 +12,8 @@ import pytest
 from samples import FILES, acts, edited, lift, write_domain, write_lines
 
 from foretalk import corpus
-from foretalk.corpus.output import new_files
 from foretalk.planner import ForetalkError
+from foretalk.runtime.files import new_files
 
 
 def python(*arguments, **options):

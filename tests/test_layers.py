@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["planner", "domains", "language", "corpus", "simulator", "agents", "web", "cli"]
+LAYERS = ["runtime", "planner", "domains", "language", "corpus", "simulator", "agents", "web", "cli"]
 
 
 @pytest.mark.parametrize("layer", LAYERS)

@@ -9,7 +9,8 @@ import pytest
 from samples import FILES, edited, write_domain
 
 from foretalk import corpus
-from foretalk.planner import LimitError, sweep
+from foretalk.planner import LimitError
+from foretalk.planner.search import sweep
 
 
 def days(count):

@@ -18,14 +18,15 @@ from typing import NamedTuple
 import pytest
 from tenacity import AsyncRetrying
 
-from foretalk.agents import llm_client, selfplay
+from foretalk.agents import selfplay
 from foretalk.agents.llm import LLMAgent
-from foretalk.agents.llm_client import MAX_WAIT, PATIENCE, LLMError
-from foretalk.agents.llm_endpoint import Endpoint
 from foretalk.agents.llm_prompt import Prompt, tidy
 from foretalk.domains import bundled_domains, load_domain
-from foretalk.language.remote import MAX_RESPONSE
 from foretalk.planner import ForetalkError
+from foretalk.runtime import chat as llm_client
+from foretalk.runtime.chat import MAX_WAIT, PATIENCE, LLMError
+from foretalk.runtime.endpoint import Endpoint
+from foretalk.runtime.remote import MAX_RESPONSE
 from foretalk.simulator import Goal, Turn, View
 
 KEY = "sk-test-4f9a1c7e0b2d8356e1aa"

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from foretalk.planner import ForetalkError, plan
-from foretalk.planner.definition import read_definition
-from foretalk.planner.grounding import ground
-from foretalk.planner.source import read_source
+from foretalk.planner.pddl.definition import read_definition
+from foretalk.planner.pddl.grounding import ground
+from foretalk.runtime.source import read_source
 
 METRIC = "(:metric minimize (total-cost))"
 

@@ -7,10 +7,12 @@ import pytest
 from random_domains import RandomDomain
 from samples import domain_of
 
-from foretalk.corpus.replay import PlannerReplay
-from foretalk.corpus.run import Run
-from foretalk.planner import graph, guided, play, search, sweep
-from foretalk.planner.pyperplan_search import PyperplanSearch
+from foretalk.domains.pddl.replay import PlannerReplay
+from foretalk.domains.pddl.run import Run
+from foretalk.planner import play
+from foretalk.planner.search import batched as search
+from foretalk.planner.search import graph, guided, sweep
+from foretalk.planner.search.replanning import PyperplanSearch
 
 
 @pytest.fixture(autouse=True)

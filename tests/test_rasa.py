@@ -17,14 +17,14 @@ from samples import edited, write_domain
 
 from foretalk import corpus
 from foretalk.agents import selfplay
+from foretalk.agents.nlu import load_understanding
+from foretalk.agents.rasa.client import CONCURRENCY
 from foretalk.agents.rasa_environment import serve_rasa, train_rasa
 from foretalk.corpus.exports import export
+from foretalk.corpus.exports.rasa.names import START, goal_slot
 from foretalk.corpus.exports.rasa.tree import grow
 from foretalk.domains import load_domain
 from foretalk.language import Heard, Span
-from foretalk.language.rasa_client import CONCURRENCY
-from foretalk.language.rasa_names import START, goal_slot
-from foretalk.language.understanding import load_understanding
 from foretalk.planner import Act, ForetalkError
 
 TOKEN = "tok-4f9a1c7e0b2d8356e1aa"

@@ -12,8 +12,8 @@ from samples import contents, start, write_agent, write_domain
 from foretalk import agents, corpus
 from foretalk.agents import evaluation
 from foretalk.corpus import journal
-from foretalk.corpus.cluster import quiet_environment
 from foretalk.domains import load_domain
+from foretalk.runtime.cluster import quiet_environment
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("ray"), reason="needs the extra 'ray'")]
 

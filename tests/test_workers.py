@@ -14,9 +14,9 @@ from samples import contents, start, wait_for, write_agent, write_domain
 from foretalk import agents, corpus
 from foretalk.agents.specs import load_player
 from foretalk.agents.travel import parcel_of
-from foretalk.corpus.workers import cut, work
 from foretalk.domains import load_domain
 from foretalk.planner import ForetalkError
+from foretalk.runtime.workers import cut, work
 
 
 def test_two_workers_write_the_bytes_of_one(foretalk, tmp_path):
@@ -47,7 +47,7 @@ def test_a_worker_that_is_killed_costs_no_dialogue_and_doubles_none(foretalk, tm
 
 
 def test_a_unit_that_always_kills_its_worker_ends_the_run(monkeypatch):
-    monkeypatch.setattr("foretalk.corpus.workers.TRIES", 2)
+    monkeypatch.setattr("foretalk.runtime.workers.TRIES", 2)
     with pytest.raises(ForetalkError, match="a worker died 2 times"):
         list(work(os._exit, [1], workers=2))
 

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from ..corpus.record import recorded_act
+from ..domains.record import recorded_act
 from ..simulator.results import OUTCOMES
 from . import transcript
 from .filters import FEASIBLE, MARKS, MAX_SEARCH, Filter, human, marks, whole_number

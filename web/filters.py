@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from ..corpus.record import Dialogue
-from ..corpus.run import MAX_NUMBER
+from ..domains.record import Dialogue
+from ..runtime.errors import MAX_NUMBER
 from .pages import Refusal
 
 MAX_SEARCH = 200

@@ -7,7 +7,7 @@ from urllib.parse import SplitResult, parse_qsl, urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from ..planner import ForetalkError
+from ..runtime.errors import ForetalkError
 from .pages import STATIC, Refusal, page, templates
 
 MAX_BODY = 16_384

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from aiohttp import web
 
-from ..planner import ForetalkError
+from ..runtime.errors import ForetalkError
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from ..corpus.division import ITEMS, NO_DEAL, SELECTION, format_split
-from ..corpus.division_domain import Division
-from ..planner import ForetalkError
+from ..domains.bargain.division import ITEMS, NO_DEAL, SELECTION, format_split
+from ..domains.bargain.division_domain import Division
+from ..runtime.errors import ForetalkError
 from ..simulator.caller import Failure
 from .guard import new_app, read_form
 from .pages import Refusal, page

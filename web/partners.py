@@ -12,8 +12,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
-from ..corpus.transcript import printable
-from ..planner import Act, ForetalkError
+from ..domains.transcript import printable
+from ..planner import Act
+from ..runtime.errors import ForetalkError
 from ..simulator import View
 from ..simulator.caller import Caller, Failure
 from .study import Study

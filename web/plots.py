@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ..corpus.record import Dialogue
+from ..domains.record import Dialogue
 from .filters import human
 
 _MOST_BARS = 30

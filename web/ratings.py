@@ -11,8 +11,8 @@ from typing import Any
 import orjson
 
 from ..corpus.output import meta_path, new_corpora
-from ..corpus.record import Dialogue
-from ..planner import ForetalkError
+from ..domains.record import Dialogue
+from ..runtime.errors import ForetalkError
 from ..simulator.intervals import Estimate, mean, share
 from ..simulator.results import finite
 from .store import Row, Store

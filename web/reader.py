@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from ..corpus.reading import corpus_lines, parse_dialogues, parse_json, read_meta, stored_domain
-from ..corpus.record import Dialogue
 from ..domains import Domain
-from ..planner.errors import ForetalkError, Place
+from ..domains.record import Dialogue
+from ..runtime.errors import ForetalkError, Place
 from .filters import Filter
 from .plots import Tally
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..agents.human import goal_lines, introduction, is_stating, plain_wording, suggestions
-from ..corpus.division import ITEMS, SELECT, goal_numbers
-from ..corpus.division_domain import Division
-from ..corpus.record import MAX_UNCLEAR
+from ..domains.bargain.division import ITEMS, SELECT, goal_numbers
+from ..domains.bargain.division_domain import Division
+from ..domains.record import MAX_UNCLEAR
 from ..simulator.division_referee import DivisionEpisode
 from ..simulator.referee import Said
 from .study import LEFT, Sitting, Study

@@ -13,8 +13,8 @@ from typing import Any
 from aiohttp import web
 
 from ..agents.specs import Spec
-from ..corpus.division_domain import AnyDomainLike
-from ..planner import ForetalkError
+from ..domains import TaskLike
+from ..runtime.errors import ForetalkError
 from .browsing import corpus_app
 from .guard import public_address
 from .pages import templates
@@ -54,7 +54,7 @@ def browse(
 
 
 def serve_study(
-    domain: AnyDomainLike,
+    domain: TaskLike,
     agents: Iterable[Spec] | Mapping[str, Spec],
     ratings: str | Path,
     *,

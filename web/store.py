@@ -13,8 +13,8 @@ import orjson
 from typing_extensions import TypedDict
 
 from ..corpus.reading import parse_json
-from ..corpus.record import Dialogue, Meta, TurnRecord
-from ..planner import ForetalkError
+from ..domains.record import Dialogue, Meta, TurnRecord
+from ..runtime.errors import ForetalkError
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"Ftlk", "big")

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from ..agents.evaluation import labelled, make_referee
+from ..agents.nlu import load_understanding
 from ..agents.specs import Spec, load_player
-from ..corpus.division_domain import AnyDomain, AnyDomainLike, Division, load_any_domain
-from ..corpus.record import Dialogue, Meta
-from ..corpus.run import check_count
-from ..corpus.transcript import printable
+from ..domains import Task, TaskLike, load_task
+from ..domains.bargain.division_domain import Division
+from ..domains.record import Dialogue, Meta
+from ..domains.transcript import printable
 from ..language import Understanding
-from ..language.understanding import load_understanding
-from ..planner import Act, ForetalkError
+from ..planner import Act
+from ..runtime.errors import ForetalkError, check_count
 from ..simulator import View
 from ..simulator.caller import Caller, Failure
 from ..simulator.referee import MAX_TURNS, Episode
@@ -37,7 +38,7 @@ class Sitting(NamedTuple):
     episode: Episode
 
 
-def _apart(domain: AnyDomain) -> AnyDomain:
+def _apart(domain: Task) -> Task:
     """A copy with caches of its own, for another thread."""
     return domain if isinstance(domain, Division) else replace(domain)
 
@@ -50,7 +51,7 @@ class Study:
 
     def __init__(
         self,
-        domain: AnyDomainLike,
+        domain: TaskLike,
         agents: Iterable[Spec] | Mapping[str, Spec],
         ratings: str | Path,
         *,
@@ -62,7 +63,7 @@ class Study:
     ) -> None:
         check_count("the number of dialogues", n, least=1)
         check_count("the turn limit", max_turns, least=1)
-        self.domain = _apart(load_any_domain(domain))
+        self.domain = _apart(load_task(domain))
         self.n = n
         self.role = 0 if role is None else self.domain.role_number(role)
         reader = understanding if isinstance(self.domain, Division) else load_understanding(understanding, self.domain)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ..corpus.division import NAME, format_split
-from ..corpus.division_domain import describe_values
-from ..corpus.record import Dialogue, SpanRecord, TurnRecord
 from ..domains import Domain
-from ..language import describe_goal
-from ..planner import ForetalkError
+from ..domains.bargain.division import NAME, format_split
+from ..domains.bargain.division_domain import describe_values
+from ..domains.record import Dialogue, SpanRecord, TurnRecord
+from ..domains.speaking.goals import describe_goal
+from ..runtime.errors import ForetalkError
 
 
 class Piece(NamedTuple):

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from ...planner import ForetalkError
+from ...runtime.errors import ForetalkError
 
 if _missing := [name for name in ("torch", "safetensors", "filelock") if not find_spec(name)]:
     raise ForetalkError(

@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
-from ...corpus.division_domain import AnyDomain
-from ...planner import ForetalkError
+from ...domains import Task
+from ...runtime.errors import ForetalkError
 from ...simulator import View
 from .data import Vectors
 from .devices import cpu_threads
@@ -20,7 +20,7 @@ from .user import user_folder
 class NeuralAgent:
     """Plays either role. `play` holds settings such as `temperature`."""
 
-    def __init__(self, folder: str | Path, domain: AnyDomain | None = None, **play: Any) -> None:
+    def __init__(self, folder: str | Path, domain: Task | None = None, **play: Any) -> None:
         """With a loaded `domain`, a model that learnt other goal vectors is refused."""
         self.name = str(folder)
         self.model, card, weights = load_model(folder)
@@ -53,7 +53,7 @@ def _difference(learnt: Vectors, given: Mapping[str, Sequence[str]]) -> str | No
     return None
 
 
-def load_agent(spec: str, domain: AnyDomain) -> NeuralAgent:
+def load_agent(spec: str, domain: Task) -> NeuralAgent:
     """The agent of a SPEC such as `DIR`, `seq2seq` or `DIR,temperature=1`, for a loaded domain."""
     source, play = spec, {}
     while "," in source and not os.path.isdir(source):

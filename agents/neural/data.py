@@ -9,11 +9,12 @@ from pathlib import Path
 
 import orjson
 
-from ...corpus import Dialogue, babi, division, read, read_meta
-from ...corpus.babi_knowledge import TASKS, Knowledge, file_beside, knowledge_beside, read_knowledge, task_file
-from ...corpus.datasets import dataset_folder
-from ...corpus.run import check_count
-from ...planner import ForetalkError
+from ...corpus import Dialogue, read, read_meta
+from ...corpus.datasets import babi
+from ...corpus.datasets.babi_knowledge import TASKS, Knowledge, file_beside, knowledge_beside, read_knowledge, task_file
+from ...corpus.datasets.downloads import dataset_folder
+from ...domains.bargain import division
+from ...runtime.errors import ForetalkError, check_count
 
 Vectors = dict[str, list[str]]
 """For each role, the fact that each position of its goal vector stands for."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ...planner.chance import luck_at
-from ...planner.masks import Luck
+from ...planner.search.masks import Luck
 from ...simulator import View
 from .vocabulary import END, ME, PAD, PARTNER, UNKNOWN
 

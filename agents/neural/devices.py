@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import torch
 
-from ...planner import ForetalkError
+from ...runtime.errors import ForetalkError
 
 
 def pick_device(name: str | None = None) -> torch.device:

@@ -13,9 +13,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ...corpus.output import new_files
 from ...corpus.reading import parse_json
-from ...planner import ForetalkError
+from ...runtime.errors import ForetalkError
+from ...runtime.files import new_files
 from .devices import pick_device
 from .model import Model, Schema
 from .registry import model_class

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import orjson
 from pydantic import BaseModel
 
-from ...corpus.output import new_files
-from ...corpus.progress import progress_bar
 from ...corpus.reading import parse_json
-from ...corpus.workers import work
-from ...planner import ForetalkError
+from ...runtime.errors import ForetalkError
+from ...runtime.files import new_files
+from ...runtime.progress import progress_bar
+from ...runtime.workers import work
 
 FORMAT = 1
 JOBS = "jobs"

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ...corpus import Dialogue
-from ...corpus.transcript import printable
+from ...domains.transcript import printable
 from ...simulator import View
 from .data import Data
 from .decoding import Chance, State, decode

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ...corpus.picture import save_figure
+from ...runtime.figures import save_figure
 from ...simulator.intervals import Estimate, mean
 from ...simulator.results import SHARES, finite
 from .jobs import Json

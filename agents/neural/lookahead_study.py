@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from ...corpus.datasets import find_dataset
-from ...corpus.division_domain import Division, load_any_domain
-from ...corpus.run import check_count
-from ...planner.errors import ForetalkError, did_you_mean
+from ...corpus.datasets.downloads import find_dataset
+from ...domains import load_task
+from ...domains.bargain.division_domain import Division
+from ...runtime.errors import ForetalkError, check_count, did_you_mean
 from ...simulator.referee import MAX_TURNS
 from ..evaluation import selfplay
 from .agent import NeuralAgent
@@ -128,7 +128,7 @@ class _Arena(NamedTuple):
 
 
 def _arena(name: str, scale: _Scale) -> _Arena:
-    domain, size = load_any_domain(name), scale.corpus[name]
+    domain, size = load_task(name), scale.corpus[name]
     data = load_data(name, n=size) if isinstance(domain, Division) else generated_data(domain, size or 0, CORPUS_SEED)
     folder = user_folder(domain, scale.user, size if scale.user else None)
     files = {file: (folder / file).read_bytes() for file in (CARD, WEIGHTS)}

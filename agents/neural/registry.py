@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from ...planner.errors import ForetalkError, did_you_mean
+from ...runtime.errors import ForetalkError, did_you_mean
 from .model import Model
 
 MODELS = {

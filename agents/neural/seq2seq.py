@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ...corpus import Dialogue
-from ...planner import ForetalkError
+from ...runtime.errors import ForetalkError
 from .decoding import Chance, State, decode
 from .layers import embedding, lstm, padded, waiting
 from .model import Loss, Schema

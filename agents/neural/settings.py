@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ...planner.errors import ForetalkError, did_you_mean
+from ...runtime.errors import ForetalkError, did_you_mean
 
 Optimizer = Literal["adamw", "soap", "sgd"]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...corpus import Dialogue
-from ...corpus.division import NO_DEAL, SELECTION, format_split
+from ...domains.bargain.division import NO_DEAL, SELECTION, format_split
 from ...simulator import View
 
 MAX_HISTORY = 2048

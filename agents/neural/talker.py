@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import Field
 
-from ...corpus.division import FACTS, NO_DEAL
+from ...domains.bargain.division import FACTS, NO_DEAL
 from ...simulator import View
 from .data import Data, Vectors
 from .decoding import Chance, chance_of

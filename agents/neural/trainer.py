@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...planner import ForetalkError
+from ...runtime.errors import ForetalkError
 from .model import Model
 from .schedule import Check, Progress
 from .settings import Settings

@@ -12,10 +12,9 @@ import torch
 from torch import Tensor
 
 from ...corpus.journal import locked
-from ...corpus.picture import save_figure
-from ...corpus.progress import progress_bar
-from ...corpus.run import check_count
-from ...planner.errors import ForetalkError, did_you_mean
+from ...runtime.errors import ForetalkError, check_count, did_you_mean
+from ...runtime.figures import save_figure
+from ...runtime.progress import progress_bar
 from . import folder as files
 from .data import Data, load_data
 from .devices import cpu_threads, pick_device

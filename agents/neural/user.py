@@ -10,10 +10,10 @@ from typing import Any
 from filelock import FileLock
 
 from ...corpus import dialogues
-from ...corpus.division_domain import AnyDomain, Division
-from ...domains import Domain
-from ...language.store import cache_folder
-from ...planner import ForetalkError
+from ...domains import Domain, Task
+from ...domains.bargain.division_domain import Division
+from ...runtime.cache import cache_folder
+from ...runtime.errors import ForetalkError
 from .data import Data, hold_out, load_data
 from .folder import FORMAT, load_model
 from .seq2seq import Seq2Seq, Seq2SeqSettings
@@ -25,7 +25,7 @@ GENERATED = {"steps": 1400, "patience": 0, "check_every": 700}
 DIVISION = {**Seq2Seq.division_defaults, "patience": 0, "check_every": 1000}
 
 
-def user_folder(domain: AnyDomain, changes: Mapping[str, Any] | None = None, n: int | None = None) -> Path:
+def user_folder(domain: Task, changes: Mapping[str, Any] | None = None, n: int | None = None) -> Path:
     """The cached model folder of the domain's simulator, which is trained first if it is not there or is damaged.
 
     Its name holds a hash of the domain and the recipe, so a change to either gives a new simulator.

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ...planner.memo import Memo
+from ...runtime.memo import Memo
 
 SPECIALS = ("[pad]", "[unknown]", "[end]", "[me]", "[partner]")
 PAD, UNKNOWN, END, ME, PARTNER = range(len(SPECIALS))

@@ -12,9 +12,10 @@ from typing import BinaryIO
 import orjson
 
 from ...domains import DomainLike
-from ...planner.errors import ForetalkError, did_you_mean
-from ..output import check_free, format_meta, meta_path, new_files
-from ..progress import progress_bar
+from ...runtime.errors import ForetalkError, did_you_mean
+from ...runtime.files import check_free, new_files
+from ...runtime.progress import progress_bar
+from ..output import format_meta, meta_path
 from .folder import check_folder, new_folder
 from .lines import csv_lines, jsonl_lines, messages_lines, parlai_lines
 from .source import Source

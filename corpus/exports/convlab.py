@@ -13,8 +13,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
 
-from ...planner.memo import Memo
-from ..record import Dialogue, TurnRecord
+from ...domains.record import Dialogue, TurnRecord
+from ...runtime.memo import Memo
 from .source import Source, heard_turns
 
 FILES = ("data.zip", "dummy_data.json", "shuffled_dial_ids.json", "preprocess.py")

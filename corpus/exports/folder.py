@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...planner import ForetalkError
+from ...runtime.errors import ForetalkError
 
 
 def check_folder(path: Path, force: bool) -> None:

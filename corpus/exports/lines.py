@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import orjson
 
-from ...planner.memo import Memo
+from ...runtime.memo import Memo
 from ..tables import TURN_COLUMNS, turn_rows
 from .source import Source, heard_turns
 

@@ -6,13 +6,13 @@ from itertools import chain
 from pathlib import Path
 
 from ...domains import Domain, DomainLike, load_domain
-from ...language import describe_goal
-from ...planner.errors import ForetalkError, did_you_mean
-from ...planner.memo import Memo
-from .. import division
-from ..division_domain import describe_values
+from ...domains.bargain import division
+from ...domains.bargain.division_domain import describe_values
+from ...domains.record import Dialogue, TurnRecord
+from ...domains.speaking.goals import describe_goal
+from ...runtime.errors import ForetalkError, did_you_mean
+from ...runtime.memo import Memo
 from ..reading import read, read_meta, stored_domain
-from ..record import Dialogue, TurnRecord
 
 _FINISHED = ("agreed", "disagreed", "unlabelled")
 """Such a dialogue with no act at all was never labelled, rather than never understood."""

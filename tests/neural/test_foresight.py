@@ -20,11 +20,19 @@ from foretalk.agents.neural.foresight.imagination import imagine_partners
 from foretalk.agents.neural.foresight.needs import find_needs
 from foretalk.agents.neural.foresight.splits import payoff, renamings
 from foretalk.corpus import dialogues, generate
-from foretalk.corpus.division import SELECTION, format_split, goal_numbers, goal_vector, parse_split, rest, worth
 from foretalk.domains import load_domain
+from foretalk.domains.bargain.division import (
+    SELECTION,
+    format_split,
+    goal_numbers,
+    goal_vector,
+    parse_split,
+    rest,
+    worth,
+)
+from foretalk.domains.view import Goal, Turn
 from foretalk.planner import Act, ForetalkError
 from foretalk.simulator import View
-from foretalk.simulator.protocol import Goal, Turn
 
 CHATTY = Path(__file__).parents[2] / "benchmarks" / "chatty"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -113,7 +121,7 @@ def test_it_never_calls_the_planner_the_domain_or_the_referee(folder, played):
         sys.setprofile(None)
     ours = {name for name in modules if name.startswith("foretalk.")}
     assert "foretalk.agents.neural.foresight.imagination" in ours
-    assert {name for name in ours if ".neural." not in name} <= {"foretalk.planner.memo", "foretalk.simulator.protocol"}
+    assert {name for name in ours if ".neural." not in name} <= {"foretalk.runtime.memo", "foretalk.domains.view"}
 
 
 def test_a_reply_does_not_depend_on_its_batch(agent, played):

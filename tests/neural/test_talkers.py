@@ -19,10 +19,10 @@ from foretalk.agents.neural.split_reader import SplitReader
 from foretalk.agents.neural.vocabulary import END, ME, SPECIALS, Vocabulary, tokenize
 from foretalk.agents.neural.word2vec import word2vec
 from foretalk.corpus import read
-from foretalk.corpus.division import goal_vector, parse_split
 from foretalk.domains import load_domain
+from foretalk.domains.bargain.division import goal_vector, parse_split
+from foretalk.domains.view import Goal, Turn
 from foretalk.simulator import View
-from foretalk.simulator.protocol import Goal, Turn
 
 
 @pytest.fixture(autouse=True)

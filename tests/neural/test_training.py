@@ -11,8 +11,8 @@ from foretalk.agents.neural.folder import read_card
 from foretalk.agents.neural.schedule import Check, Progress
 from foretalk.agents.neural.settings import Settings
 from foretalk.corpus import export, generate, read
-from foretalk.corpus.division import NO_DEAL, parse_split
 from foretalk.domains import load_domain
+from foretalk.domains.bargain.division import NO_DEAL, parse_split
 from foretalk.planner import ForetalkError
 
 TINY = {"hidden": 8, "embedding": 8, "batch_size": 4, "check_every": 3}

@@ -13,7 +13,7 @@ import pytest
 from aiohttp import web
 
 from foretalk.language import BuiltinUnderstanding
-from foretalk.language.paraphrases import ParaphraseReader
+from foretalk.language.reading.paraphrases import ParaphraseReader
 
 
 class Page(str):

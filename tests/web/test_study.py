@@ -17,9 +17,9 @@ from samples import lift
 
 from foretalk import corpus
 from foretalk.agents import PlannerAgent, RandomAgent
-from foretalk.corpus.division import SELECTION, format_split, goal_numbers
 from foretalk.corpus.reading import stored_domain
 from foretalk.domains import load_domain
+from foretalk.domains.bargain.division import SELECTION, format_split, goal_numbers
 from foretalk.language import describe_goal
 from foretalk.planner import ForetalkError
 from foretalk.web import Study, export_ratings, partners, read_ratings, study_app

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ....corpus.record import TurnRecord
-from ....planner import ForetalkError
+from ....domains.record import TurnRecord
+from ....runtime.errors import ForetalkError
 from . import grammar
 from .grammar import Link, Move
 from .needs import find_needs

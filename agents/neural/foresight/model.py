@@ -9,7 +9,8 @@ from pydantic import Field
 from torch import Tensor
 from torch.nn import functional as F
 
-from ....corpus import Dialogue, division
+from ....corpus import Dialogue
+from ....domains.bargain import division
 from ....simulator import View
 from ..data import Data, Vectors
 from ..layers import padded

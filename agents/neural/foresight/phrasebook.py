@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....corpus.record import TurnRecord
-from ....planner.memo import Memo
+from ....domains.record import TurnRecord
+from ....runtime.memo import Memo
 from ..vocabulary import tokenize
 from .grammar import Kind, Move
 

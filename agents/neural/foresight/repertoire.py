@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
-from ....corpus.record import TurnRecord
+from ....domains.record import TurnRecord
 
 Spoken = tuple[int, str]
 """A role's number and its text."""

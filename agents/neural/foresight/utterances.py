@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor, nn
 
-from ....corpus.record import TurnRecord
+from ....domains.record import TurnRecord
 from ..layers import padded
 from ..vocabulary import END, PAD, Vocabulary
 from .repertoire import Guess, Position, Repertoire, Spoken, Table

@@ -6,12 +6,13 @@ from pathlib import Path
 import orjson
 import torch
 
-from ....corpus import Dialogue, babi
-from ....corpus.babi_knowledge import answer, read_knowledge, result_rows
-from ....corpus.output import check_free, new_files
-from ....corpus.record import TurnRecord
-from ....corpus.transcript import printable
-from ....planner.errors import ForetalkError, LimitError
+from ....corpus import Dialogue
+from ....corpus.datasets import babi
+from ....corpus.datasets.babi_knowledge import answer, read_knowledge
+from ....domains.record import TurnRecord, result_rows
+from ....domains.transcript import printable
+from ....runtime.errors import ForetalkError, LimitError
+from ....runtime.files import check_free, new_files
 from ..devices import cpu_threads
 from ..folder import load_model
 from .responder import Responder

@@ -10,7 +10,7 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ....corpus.babi_knowledge import completed
+from ....corpus.datasets.babi_knowledge import completed
 from ..data import Data
 from ..decoding import Chance, State, Step, decode
 from ..layers import embedding

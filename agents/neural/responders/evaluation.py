@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import torch
 
-from ....corpus import Dialogue, babi, read
-from ....corpus.output import check_free, new_files
-from ....corpus.run import check_count
-from ....planner.errors import ForetalkError, LimitError, did_you_mean
+from ....corpus import Dialogue, read
+from ....corpus.datasets import babi
+from ....domains.view import Goal, Turn
+from ....runtime.errors import ForetalkError, LimitError, check_count, did_you_mean
+from ....runtime.files import check_free, new_files
 from ....simulator import View
-from ....simulator.protocol import Goal, Turn
 from ..data import check_goals, locate
 from ..devices import cpu_threads
 from ..folder import load_model

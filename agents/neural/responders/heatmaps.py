@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from ....corpus.output import check_free
-from ....corpus.picture import save_figure
-from ....corpus.transcript import printable
-from ....planner import ForetalkError
+from ....domains.transcript import printable
+from ....runtime.errors import ForetalkError
+from ....runtime.figures import save_figure
+from ....runtime.files import check_free
 from ..model import Model
 from .responder import Heat, Responder
 from .talks import Talk

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from ....corpus.babi_knowledge import Knowledge, result_rows
+from ....corpus.datasets.babi_knowledge import Knowledge
+from ....domains.record import result_rows
 from .talks import Talk
 from .terms import NAME, Piece, Term, Terms, pieces
 

@@ -10,8 +10,8 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ....corpus.babi_knowledge import completed
-from ....planner.memo import Memo
+from ....corpus.datasets.babi_knowledge import completed
+from ....runtime.memo import Memo
 from ..data import Data
 from ..decoding import Chance, State
 from ..gru import RaggedGRU, ranges

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ....corpus.picture import save_figure
+from ....runtime.figures import save_figure
 from ....simulator.intervals import mean
 from ..jobs import Json
 

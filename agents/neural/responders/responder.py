@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from ....corpus import Dialogue
-from ....corpus.babi import SILENCE
-from ....corpus.babi_knowledge import Knowledge
+from ....corpus.datasets.babi import SILENCE
+from ....corpus.datasets.babi_knowledge import Knowledge
 from ....simulator import View
 from ..decoding import Chance, chance_of
 from ..layers import Facts

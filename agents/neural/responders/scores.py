@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from sacrebleu.metrics.bleu import BLEU
 
-from ....corpus import Dialogue, babi
-from ....corpus.babi_knowledge import Knowledge, result_rows
+from ....corpus import Dialogue
+from ....corpus.datasets import babi
+from ....corpus.datasets.babi_knowledge import Knowledge
+from ....domains.record import result_rows
 from ....simulator.intervals import share
 from .terms import Term, Terms, pieces, terms_of
 

@@ -8,8 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ....corpus.babi_knowledge import Knowledge, result_rows
-from ....planner.errors import LimitError
+from ....corpus.datasets.babi_knowledge import Knowledge
+from ....domains.record import result_rows
+from ....runtime.errors import LimitError
 from ..gru import ranges
 from ..layers import Facts, padded
 from ..vocabulary import END, ME, PAD, PARTNER, UNKNOWN, Vocabulary

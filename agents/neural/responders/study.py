@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ....corpus import Dialogue, babi, read
-from ....corpus.babi_knowledge import Knowledge, result_rows, task_file
-from ....corpus.datasets import dataset_folder
-from ....corpus.record import TurnRecord
-from ....corpus.run import check_count
-from ....planner.errors import ForetalkError, did_you_mean
+from ....corpus import Dialogue, read
+from ....corpus.datasets import babi
+from ....corpus.datasets.babi_knowledge import Knowledge, task_file
+from ....corpus.datasets.downloads import dataset_folder
+from ....domains.record import TurnRecord, result_rows
+from ....runtime.errors import ForetalkError, check_count, did_you_mean
 from ..data import Data, load_data
 from ..devices import cpu_threads
 from ..folder import load_model

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ....corpus import Dialogue, babi
-from ....planner.errors import LimitError
+from ....corpus import Dialogue
+from ....corpus.datasets import babi
+from ....runtime.errors import LimitError
 from ..sides import Line, Side, sides
 from .terms import split
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....corpus.babi_knowledge import Knowledge
+from ....corpus.datasets.babi_knowledge import Knowledge
 from ..vocabulary import tokenize
 
 NAME = "name"

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....corpus.babi_knowledge import result_rows
-from ....planner.errors import LimitError
-from ....planner.memo import Memo
+from ....domains.record import result_rows
+from ....runtime.errors import LimitError
+from ....runtime.memo import Memo
 from ..vocabulary import UNKNOWN, Vocabulary
 from .lexicon import Lexicon, as_number, placeholder
 from .talks import Talk

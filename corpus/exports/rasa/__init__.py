@@ -4,7 +4,8 @@ import shlex
 from itertools import islice
 from pathlib import Path
 
-from ... import babi, division
+from ....domains.bargain import division
+from ...datasets import babi
 from ..source import Source
 from .end_to_end import write_end_to_end
 from .labelled import write_labelled

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ....language.rasa_names import START, tokens
-from ...babi import SILENCE
-from ...record import Dialogue
+from ....domains.record import Dialogue
+from ...datasets.babi import SILENCE
 from ..source import Source, heard_turns
 from .files import set_goal, write_config, write_data, write_domain
+from .names import START, tokens
 from .nlu import START_EXAMPLES, is_plain, lines
 
 MAX_STORIES = 100

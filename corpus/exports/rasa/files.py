@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from ....language.rasa_names import goal_slot, plain
+from .names import goal_slot, plain
 
 _BARE = re.compile(r"[A-Za-z][\w.+-]*")
 _HEADER = "# Foretalk \u00b7 "

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ....planner import Act, ForetalkError
-from ...record import Dialogue, TurnRecord, recorded_act
+from ....domains.record import Dialogue, TurnRecord, recorded_act
+from ....planner import Act
+from ....runtime.errors import ForetalkError
 from ..source import Source
 from .files import response, write_config, write_data, write_domain
 from .lexicon import Lexicon

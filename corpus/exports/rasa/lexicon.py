@@ -6,12 +6,11 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from ....domains import Domain
-from ....domains.templates import Choice, Slot, Template
-from ....language import Span, Utterance
-from ....language.rasa_names import EITHER, Parameter, intent_name, parameters, plain, tokens
-from ....language.wording import count_wordings, render
+from ....domains.record import TurnRecord, recorded_act
+from ....domains.speaking.templates import Choice, Slot, Template
+from ....domains.speaking.wording import Span, Utterance, count_wordings, render
 from ....planner import Act
-from ...record import TurnRecord, recorded_act
+from .names import EITHER, Parameter, intent_name, parameters, plain, tokens
 
 _FROM_CORPUS = 40
 """Examples for each action."""

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ....language.phrasebook import PHRASEBOOK
-from ....language.rasa_names import START, plain, tokens
+from ....language.reading.phrasebook import PHRASEBOOK
 from .files import Lines, write_data
 from .lexicon import Example, Lexicon
+from .names import START, plain, tokens
 
 OUT_OF_SCOPE = "out_of_scope"
 START_EXAMPLES = ("Please open the conversation.", "You have the first turn.")

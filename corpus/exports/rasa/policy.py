@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....language.rasa_names import START, Parameter, goal_slot, plain
 from ....planner import Act
-from ....planner.memo import Memo
+from ....runtime.memo import Memo
 from .files import set_goal, set_slots
 from .lexicon import Lexicon
+from .names import START, Parameter, goal_slot, plain
 from .rehearsal import Talks
 from .tree import grow
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from ....domains import Domain
 from ....planner import Act
-from ....planner.batches import Batches
 from ....planner.chance import happens, luck_at, streams
 from ....planner.choice import choose
 from ....planner.dialogues import Dialogues
-from ....planner.graph import Allowed
-from ....planner.masks import Flags, labels, pack, pick_evenly, without
+from ....planner.search.batches import Batches
+from ....planner.search.graph import Allowed
+from ....planner.search.masks import Flags, labels, pack, pick_evenly, without
 
 _DIALOGUES = 20_000
 _FACTS_IN_ALL = 4_000_000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....planner.masks import Flags, Numbers
+from ....planner.search.masks import Flags, Numbers
 
 _BRANCH_COST = 4.0
 """The nats that a split must explain for each leaf that it adds."""

@@ -1,0 +1,18 @@
+"""From what `--nlu` takes to a reader of free text."""
+
+from ..domains import Domain
+from ..language import BuiltinUnderstanding, Understanding
+from ..runtime.errors import ForetalkError
+
+
+def load_understanding(spec: Understanding | str | None, domain: Domain) -> Understanding:
+    """From what `--nlu` takes, or an object."""
+    if spec is None or (isinstance(spec, str) and spec.lower() == "builtin"):
+        return BuiltinUnderstanding(domain)
+    if isinstance(spec, str) and spec.lower().startswith("rasa:"):
+        from .rasa.understanding import RasaUnderstanding
+
+        return RasaUnderstanding(domain, spec[len("rasa:") :])
+    if isinstance(spec, str):  # It is not quoted, since it may hold a password.
+        raise ForetalkError("the understanding is builtin or rasa:URL")
+    return spec

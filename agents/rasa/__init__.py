@@ -1,0 +1,1 @@
+"""A running Rasa server, as an agent and as a reader of free text."""

@@ -1,0 +1,1 @@
+"""Public data sets: downloading them, and reading them as ordinary records."""

@@ -1,0 +1,1 @@
+"""The kind of task that has hard limits: a PDDL domain with private facts."""

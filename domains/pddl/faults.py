@@ -1,0 +1,60 @@
+"""Dialogues that a domain cannot finish, with the transcript that shows why."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...planner.play import MAX_TURNS, Played
+from ...runtime.errors import ForetalkError
+from ..transcript import format_goals, format_turn
+from .encoding import Encoder
+from .ground import GroundDomain
+
+
+class Fault(NamedTuple):
+    kind: str
+    """`dead end` or `endless loop`."""
+    message: str
+
+
+class StuckError(ForetalkError):
+    """A dialogue that ran into a dead end or an endless loop."""
+
+
+def first_faults(domain: GroundDomain, played: Played, encoder: Encoder, seed: int) -> list[Fault]:
+    """The batch's first dead end and first endless loop, if it has them."""
+    kinds = (("dead end", played.dead_ends), ("endless loop", played.endless))
+    return [
+        Fault(kind, _describe(domain, played, encoder, seed, kind, int(np.argmax(flags))))
+        for kind, flags in kinds
+        if flags.any()
+    ]
+
+
+def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int, kind: str, dialogue: int) -> str:
+    negotiation, acts = domain.negotiation, played.acts_of(dialogue)
+    task = negotiation.task
+    states = [task.initial]
+    for number in acts:
+        states.append(task.apply(task.operators[number], states[-1]))
+    turns = next(encoder.records(played, [dialogue]))["turns"] if acts else []
+    if kind == "dead end":
+        speaker = len(acts) % 2
+        ladder = "; ".join(domain.scripts[speaker].goals)
+        why = (
+            f"{domain.roles[speaker]} is to speak, but can reach none of its goals ({ladder}). "
+            "Give it an act for this case, or a last goal that it can always reach.\n"
+            f"  public facts: {' '.join(negotiation.fact_names(states[-1])) or 'none'}"
+        )
+    else:
+        # Show the dialogue until the position that it ends in has come round for the third time.
+        returns = [turn for turn in range(len(acts) % 2, len(states), 2) if states[turn] == states[-1]]
+        turns = turns[: returns[2] if len(returns) > 2 else 40]
+        why = (
+            f"... and still no end after {MAX_TURNS} turns. Each side keeps hoping for an act that the other never "
+            "says: let a refusal test the private fact behind it, or record in the state that it was asked."
+        )
+    goals = format_goals(domain.goal_facts(played.scenarios[:, dialogue]))
+    width = max(map(len, domain.roles))
+    title = f"{kind} in domain '{domain.name}' (seed {seed}, dialogue {played.numbers[dialogue]}):"
+    return "\n".join([title, *goals, "", *(f"  {format_turn(each, width)}" for each in turns), "", f"  {why}"])

@@ -1,0 +1,1 @@
+"""Acts to text with spans, and template wording back to acts."""

@@ -1,0 +1,1 @@
+"""A second opinion on plans and beliefs, which shares no search code with the generator."""

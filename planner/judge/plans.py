@@ -1,0 +1,174 @@
+"""A second opinion on plans and beliefs, one dialogue at a time, that shares no search code with the generator.
+
+It uses pyperplan where positive STRIPS can express the task, and a plain uniform-cost search elsewhere.
+"""
+
+import heapq
+import itertools
+from collections.abc import Callable, Collection
+
+from ...runtime.errors import LimitError
+from ...runtime.memo import Memo
+from ..condition import ALWAYS, NEVER, Condition, bits
+from ..negotiation import Negotiation
+from .strips import Inexpressible, Knowledge, Strips
+
+MAX_STATES = 200_000
+_DOUBT_AT = 500
+
+_Question = tuple[int, int, Knowledge, Condition, frozenset[int]]
+
+
+class _Hopeless(Exception):
+    pass
+
+
+class Judge:
+    def __init__(self, negotiation: Negotiation, *, afresh: bool = False) -> None:
+        """With `afresh`, each of pyperplan's searches expands its states itself, as plain replanning does."""
+        self.negotiation = negotiation
+        self._task = negotiation.task
+        self._public = negotiation.task.public
+        self._satisfiable = Memo(self._search_values)
+        self._moves = Memo(self._public_moves, 1 << 14)
+        self._plans = Memo[_Question, list[int] | None](lambda question: self.search(*question), 1 << 15)
+        self._revelations = Memo[tuple[int, int, Knowledge], Knowledge](lambda said: self._revealed(*said), 1 << 14)
+        self.strips: Strips | None = None
+        self.obstacle = ""
+        """Why pyperplan cannot be used, if it cannot."""
+        try:
+            self.strips = Strips(negotiation, afresh)
+        except Inexpressible as reason:
+            self.obstacle = str(reason)
+
+    @property
+    def name(self) -> str:
+        return "pyperplan" if self.strips else "uniform-cost search"
+
+    def possible(self, condition: Condition, state: int, knowledge: Knowledge) -> bool:
+        """Whether some values of the unknown private facts make the condition hold in a public state."""
+        left = condition.given(self._public | knowledge.true | knowledge.false, state | knowledge.true)
+        return not left.unless or self._satisfiable[left]
+
+    def _search_values(self, condition: Condition) -> bool:
+        pending = [condition]
+        for _ in range(MAX_STATES):
+            if not pending:
+                return False
+            each = pending.pop()
+            if not each.unless:
+                return True
+            if each != NEVER:
+                true, false = each.polarity()
+                forced, one_sided = each.true | each.false, true ^ false
+                if forced or one_sided:
+                    pending.append(each.given(forced or one_sided, each.true if forced else true))
+                else:
+                    pending += [each.given(true & -true, value) for value in (0, true)]
+        raise LimitError(f"the judge passed its limit of {MAX_STATES:,} cases on one condition")
+
+    def reveal(self, number: int, state: int, revealed: Knowledge) -> Knowledge:
+        """What is revealed once an honest speaker has said this operator in this state."""
+        return self._revelations[number, state, revealed]
+
+    def _revealed(self, number: int, state: int, revealed: Knowledge) -> Knowledge:
+        precondition = self._task.operators[number].precondition
+        true, false = revealed
+        for fact in bits(precondition.given(self._public, state).mentioned() & ~(true | false)):
+            if not self.possible(precondition, state, revealed._replace(false=revealed.false | 1 << fact)):
+                true |= 1 << fact
+            elif not self.possible(precondition, state, revealed._replace(true=revealed.true | 1 << fact)):
+                false |= 1 << fact
+        return Knowledge(true, false)
+
+    def allowed(self, state: int, speaker: int, knowledge: Knowledge) -> list[int]:
+        """The operators that a side may say, as far as `knowledge` can tell."""
+        moves = self._moves[state, speaker]
+        return [number for number, left, _ in moves if left is ALWAYS or self.possible(left, state, knowledge)]
+
+    def _public_moves(self, position: tuple[int, int]) -> list[tuple[int, Condition, int]]:
+        state, speaker = position
+        if self.negotiation.ends.holds(state):
+            return []
+        operators = ((number, self._task.operators[number]) for number in self.negotiation.roles[speaker].operators)
+        tested = ((number, each, each.precondition.given(self._public, state)) for number, each in operators)
+        return [(number, left, self._task.apply(each, state)) for number, each, left in tested if left != NEVER]
+
+    def weight(self, plan: Collection[int]) -> int:
+        return sum(self.negotiation.weights[number] for number in plan)
+
+    def plan(
+        self, state: int, speaker: int, knowledge: Knowledge, goal: Condition, first: Collection[int]
+    ) -> list[int] | None:
+        """A cheapest plan that begins with one of the operators in `first`."""
+        return self._plans[state, speaker, knowledge, goal, frozenset(first)] if first else None
+
+    def search(
+        self, state: int, speaker: int, knowledge: Knowledge, goal: Condition, first: frozenset[int]
+    ) -> list[int] | None:
+        """The same, without the cache."""
+        steps = itertools.count()
+
+        def on_step() -> None:
+            step = next(steps)
+            if step == _DOUBT_AT and not self._hopeful(state, knowledge, goal):
+                raise _Hopeless
+            if step > MAX_STATES:
+                raise LimitError(f"the judge's search passed its limit of {MAX_STATES:,} states")
+
+        try:
+            if self.strips:
+                return self.strips.shortest(state, speaker, knowledge, goal, first.__contains__, on_step)
+            return self._uniform_cost(state, speaker, knowledge, goal, first, on_step)
+        except _Hopeless:
+            return None
+
+    def _uniform_cost(
+        self,
+        state: int,
+        speaker: int,
+        knowledge: Knowledge,
+        goal: Condition,
+        first: frozenset[int],
+        on_step: Callable[[], None],
+    ) -> list[int] | None:
+        queue: list[tuple[int, tuple[int, ...], int, int]] = [(0, (), state, speaker)]
+        done = set()
+        while queue:
+            weight, plan, state, speaker = heapq.heappop(queue)
+            if plan:
+                if (state, speaker) in done:
+                    continue
+                if self.possible(goal, state, knowledge):
+                    return list(plan)
+                done.add((state, speaker))
+            on_step()
+            for number, left, after in self._moves[state, speaker]:
+                if (
+                    (plan or number in first)
+                    and (after, 1 - speaker) not in done
+                    and self.possible(left, state, knowledge)
+                ):
+                    heapq.heappush(
+                        queue, (weight + self.negotiation.weights[number], (*plan, number), after, 1 - speaker)
+                    )
+        return None
+
+    def _hopeful(self, state: int, knowledge: Knowledge, goal: Condition) -> bool:
+        """False if the goal needs a fact to change that no act could ever change."""
+        fixed, values = (self._public & ~self._task.derived) | knowledge.true | knowledge.false, state | knowledge.true
+        before = None
+        while before != fixed:
+            before = fixed
+            for _, precondition, add, delete, changes, _ in self._task.operators:
+                if precondition.given(fixed, values) != NEVER:
+                    for change in changes:
+                        if change.condition.given(fixed, values) != NEVER:
+                            add, delete = add | change.add, delete | change.delete
+                    fixed &= ~(add & ~state | delete & state)
+        # A derived fact stays as it is while all that it rests on does.
+        for rules, recursive in self._task.strata:
+            for fact, condition in () if recursive else rules:
+                if condition.given(fixed, values) in (ALWAYS, NEVER):
+                    fixed |= fact
+        return goal.given(fixed, values) != NEVER

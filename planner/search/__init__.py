@@ -1,0 +1,1 @@
+"""Cheapest plans: for a batch of dialogues at once, and for classical tasks."""

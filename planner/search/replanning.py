@@ -1,0 +1,64 @@
+"""Search by pyperplan, one dialogue at a time. It finds the same acts as the batched search, far more slowly."""
+
+from collections.abc import Iterator
+
+from ...runtime.errors import ForetalkError
+from ..condition import bits
+from ..judge.plans import Judge
+from ..judge.strips import Knowledge
+from ..negotiation import Negotiation
+from .batched import Found
+from .graph import Allowed, Graph
+from .masks import Outlook, union
+from .sweep import Openings
+
+
+class PyperplanSearch:
+    def __init__(self, negotiation: Negotiation) -> None:
+        self._judge = Judge(negotiation, afresh=True)
+        if self._judge.obstacle:
+            raise ForetalkError(f"pyperplan cannot plan with {self._judge.obstacle}; use the default planner")
+
+    def __call__(self, graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]) -> Found:
+        choices: dict[int, list[int]] = {}
+        for position, (_, mask) in enumerate(openings):
+            for dialogue in bits(mask):
+                choices.setdefault(dialogue, []).append(position)
+        rungs = [0] * len(wanted)
+        best = [0] * len(openings)
+        found: dict[tuple[int, int], list[int]] = {}
+        for dialogue, positions in choices.items():
+            knowledge = _knowledge(allowed.outlook, dialogue)
+            for rung, goal in enumerate(graph.ladders[ladder]):
+                if not wanted[rung] >> dialogue & 1:
+                    continue
+                plans = {}
+                for position in positions:
+                    number, _, node, _ = openings[position][0]
+                    rest = []
+                    if not self._judge.possible(goal, node.state, knowledge):
+                        moves = self._judge.allowed(node.state, node.speaker, knowledge)
+                        rest = self._judge.plan(node.state, node.speaker, knowledge, goal, moves)
+                    if rest is not None:
+                        plans[position] = [number, *rest]
+                if plans:
+                    shortest = min(map(len, plans.values()))
+                    rungs[rung] |= 1 << dialogue
+                    for position, plan in plans.items():
+                        if len(plan) == shortest:
+                            best[position] |= 1 << dialogue
+                            found[dialogue, plan[0]] = plan
+                    break
+
+        def trace(chosen: Openings) -> Iterator[tuple[tuple[int, ...], int]]:
+            for edge, mask in chosen:
+                yield from ((tuple(found[dialogue, edge[0]]), 1 << dialogue) for dialogue in bits(mask))
+
+        return Found(rungs, [(edge, mask) for (edge, _), mask in zip(openings, best, strict=True) if mask], trace)
+
+
+def _knowledge(outlook: Outlook, dialogue: int) -> Knowledge:
+    def ruled_out(side: list[int]) -> int:
+        return union(1 << fact for fact, mask in enumerate(side) if not mask >> dialogue & 1)
+
+    return Knowledge(true=ruled_out(outlook.may_fail), false=ruled_out(outlook.may_hold))

@@ -1,0 +1,1 @@
+"""What any program needs: errors, safe files, workers, progress, and the HTTP and chat clients."""
