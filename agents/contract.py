@@ -7,7 +7,7 @@ from ..domains.transcript import format_dialogue
 from ..planner import Act
 from ..runtime.errors import ForetalkError
 from ..simulator import Agent, Result, View
-from ..simulator.loop import Player
+from ..simulator.protocol import Player
 from ..simulator.referee import DEFAULT_SEED
 from ..simulator.runs import simulate
 from .baselines import yardsticks

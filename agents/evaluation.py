@@ -18,7 +18,8 @@ from ..runtime.workers import spread
 from ..simulator import Comparison, Result
 from ..simulator.division_referee import DivisionReferee
 from ..simulator.domain_referee import DomainReferee
-from ..simulator.loop import Player, replays_training
+from ..simulator.match import replays_training
+from ..simulator.protocol import Player
 from ..simulator.referee import DEFAULT_SEED, MAX_TURNS, Referee
 from ..simulator.runs import KEEP, simulate
 from .baselines import yardsticks

@@ -57,6 +57,7 @@ def suggestions(domain: Task, view: View) -> list[str]:
 class _Person:
     name = "person"
     timeout = math.inf
+    answers_asides = True
 
     def __init__(self, domain: Task, role: int, read: Callable[[str], str], write: Callable[[str], object]) -> None:
         self._domain, self._role, self._read, self._write = domain, role, read, write

@@ -15,7 +15,7 @@ from typing import Any
 from ..domains import Task
 from ..runtime.errors import ForetalkError, did_you_mean
 from ..simulator import Agent
-from ..simulator.loop import Player
+from ..simulator.protocol import Player
 from .baselines import PlannerAgent, RandomAgent
 
 ENTRY_POINTS = "foretalk.agents"

@@ -9,19 +9,15 @@ import traceback
 import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..domains.view import View
+from ..domains.view import Reply, Speech, View
 from ..planner import Act
 from ..runtime.errors import ForetalkError
-from .protocol import Agent
+from .protocol import Agent, Failure
 
 TIMEOUT = 30.0
 MAX_REPLY = 20_000
-
-
-class Failure(NamedTuple):
-    cause: str
 
 
 class _Hung(Failure):
@@ -88,7 +84,7 @@ class Caller:
         self.failed_batch: str | None = None
         """Why `reply_batch` first failed, if it did."""
 
-    def replies(self, views: list[View], again: Callable[[int], View]) -> list[str | Act | Failure]:
+    def replies(self, views: list[View], again: Callable[[int], View]) -> list[Reply | Failure]:
         """A reply to each view. `again` makes a fresh copy of one, whose `rng` a failed batch has not touched."""
         reply_batch = getattr(self._agent, "reply_batch", None)
         if reply_batch is None:
@@ -148,7 +144,11 @@ class Caller:
 
 
 def _listed(replies: Any) -> list[Any] | Failure:
-    return Failure("reply_batch returned one reply, not a list") if isinstance(replies, str | Act) else list(replies)
+    return (
+        Failure("reply_batch returned one reply, not a list")
+        if isinstance(replies, str | Act | Speech)
+        else list(replies)
+    )
 
 
 def _failure(error: BaseException) -> Failure:
@@ -165,15 +165,23 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _checked(reply: Any) -> str | Act | Failure:
-    if isinstance(reply, Failure):
-        return reply
-    if isinstance(reply, Act) and isinstance(reply.name, str) and all(isinstance(arg, str) for arg in reply.args):
+def _is_act(act: Any) -> bool:
+    return isinstance(act, Act) and isinstance(act.name, str) and all(isinstance(arg, str) for arg in act.args)
+
+
+def _checked(reply: Any) -> Reply | Failure:
+    if isinstance(reply, str):
+        if len(reply) > MAX_REPLY:
+            return Failure(f"returned {len(reply):,} characters, which is past the limit of {MAX_REPLY:,}")
+        return _encodable(reply)
+    if _is_act(reply) or isinstance(reply, Failure):
         return reply
     if isinstance(reply, BaseException):
         return _failure(reply)
-    if not isinstance(reply, str):
-        return Failure(f"returned {type(reply).__name__}, but a reply is a str, or an Act made of strings")
-    if len(reply) > MAX_REPLY:
-        return Failure(f"returned {len(reply):,} characters, which is past the limit of {MAX_REPLY:,}")
-    return _encodable(reply)
+    if isinstance(reply, Speech):
+        if isinstance(reply.text, str) and all(map(_is_act, reply.acts)):
+            text = _checked(reply.text)
+            return reply._replace(text=text, acts=tuple(reply.acts)) if isinstance(text, str) else text
+    elif isinstance(reply, tuple | list) and reply and all(map(_is_act, reply)):
+        return tuple(reply)
+    return Failure(f"returned {type(reply).__name__}, but a reply is a str, one or more Acts of strings, or a Speech")

@@ -1,9 +1,8 @@
 """What an agent is."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from ..domains.view import View
-from ..planner import Act
+from ..domains.view import Reply, View
 
 
 class Agent(Protocol):
@@ -21,6 +20,21 @@ class Agent(Protocol):
     - `info`: a dictionary that results record.
     - `trained_on`: the (domain name, seed) of its training corpus, so that a run on the same scenarios is flagged.
     - `knows_options`: true if it works out `view.options` for itself, so that results mark it as if it read them.
+    - `answers_asides`: true if it answers its partner's asides itself. Otherwise a stock answer is given for it.
+    - `fallible`: true if, as the user, it may go against its own goal. The referee then holds it to that goal.
     """
 
-    def reply(self, view: View) -> str | Act: ...
+    def reply(self, view: View) -> Reply: ...
+
+
+class Player(NamedTuple):
+    """An agent, with the name that results give it."""
+
+    name: str
+    agent: Agent
+
+
+class Failure(NamedTuple):
+    """What stands in the place of a reply that an agent did not give."""
+
+    cause: str

@@ -1,61 +1,30 @@
-"""What every kind of task shares: a dialogue in progress, and the rules on unclear turns and the turn limit."""
+"""The rules that every kind of task shares: who speaks next, asides, unclear turns and the turn limit."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
 
-from ..domains.record import MAX_UNCLEAR, Dialogue, ErrorRecord, Meta, Outcome, TurnRecord, dialogue_id, turn_record
-from ..domains.speaking.wording import Span
-from ..domains.view import Goal, Turn
+from ..domains import asides
+from ..domains.record import Dialogue, Meta, Outcome, TurnRecord, dialogue_id
+from ..domains.view import Reply, Speech, Turn
 from ..planner import Act
+from .episode import Episode, Payoff, Said
 
 DEFAULT_SEED = 1_000_003
 """Unlike the generator's, so that a model is not tested on the scenarios that it learnt from."""
 MAX_TURNS = 40
 
-
-class Said(NamedTuple):
-    """A turn as the referee records it."""
-
-    speaker: int
-    text: str
-    act: Act | None = None
-    spans: tuple[Span, ...] = ()
-    understood: bool = True
-    violation: bool = False
-
-
-class Episode:
-    """A dialogue in progress. It holds both goals, so no agent ever gets it."""
-
-    def __init__(self, number: int, goals: tuple[Goal, Goal], feasible: bool) -> None:
-        self.number = number
-        self.goals = goals
-        self.feasible = feasible
-        self.speaker = 0
-        self.turns: list[Said] = []
-        self.history: tuple[Turn, ...] = ()
-        self.unclear: tuple[str, ...] = ()
-        self.outcome: Outcome | None = None
-        self.error: ErrorRecord | None = None
-
-    @property
-    def length(self) -> int:
-        """The turns that results count."""
-        return len(self.turns)
-
-    @property
-    def said(self) -> list[Said]:
-        """All that the referee judged, whether or not it was a turn."""
-        return self.turns
-
-    def misunderstand(self, text: str) -> Outcome | None:
-        """Count a try that was not understood. Returns the outcome if it was the last."""
-        self.unclear += (text,)
-        return "unclear" if len(self.unclear) == MAX_UNCLEAR else None
-
-
 E = TypeVar("E", bound=Episode)
+
+
+def as_speech(reply: Reply) -> Speech:
+    """Any reply as words and acts. One of the two may be empty."""
+    if isinstance(reply, str):
+        return Speech(reply)
+    if isinstance(reply, Speech):
+        return reply
+    return Speech("", (reply,) if isinstance(reply, Act) else reply)
 
 
 class Referee(ABC, Generic[E]):
@@ -71,70 +40,118 @@ class Referee(ABC, Generic[E]):
     def episodes(self, numbers: range) -> list[E]:
         """These dialogues of the run, not yet begun."""
 
-    def episode(self, number: int) -> E:
-        return self.episodes(range(number, number + 1))[0]
-
-    @abstractmethod
-    def _repeat(self, episode: E, record: Dialogue) -> None:
-        """Judge a transcript's turns again, each as it was read."""
-
-    def restore(self, episode: E, record: Dialogue) -> None:
-        """Bring a dialogue that has not begun to where its transcript ends, with no agent and no understanding."""
-        self._repeat(episode, record)
-        if "error" in record:
-            self.fail(episode, record["error"]["cause"])
-
     @abstractmethod
     def options(self, episode: E) -> Callable[[], tuple[Act, ...]]:
         """What lists the speaker's options. An agent can reach it, so it must hold nothing of the partner's goal."""
 
-    @abstractmethod
-    def hear(self, episodes: Sequence[E], replies: Sequence[str | Act]) -> None:
-        """Judge one reply in each dialogue, and pass it to `note`."""
+    def judge(self, episodes: Sequence[E], speeches: Sequence[Speech]) -> None:
+        """Judge one speech in each dialogue, and pass it to `note`.
 
-    @abstractmethod
-    def measures(self, episode: E) -> dict[str, float]:
-        """This kind of task's own figures for a finished dialogue. NaN stands for one that does not apply."""
+        Words alone are read. Acts alone are worded. Where there are both, the acts count, and words that contradict
+        them are a violation. Only `episode.mover` may make a move.
+        """
+        raise NotImplementedError
+
+    def repeat(self, episode: E, said: Said) -> None:
+        """Apply the acts of a turn that was understood before, and pass it to `note` with its labels as they are."""
+        raise NotImplementedError
 
     @abstractmethod
     def describe(self, options: dict[str, Any]) -> Meta:
         """The description of this run's transcripts."""
 
-    def note(self, episode: E, said: Said, outcome: Outcome | None = None) -> None:
-        """Add a turn, with the outcome if it ends the dialogue."""
+    def payoffs(self, episode: E) -> tuple[Payoff, Payoff]:
+        """How a finished dialogue came out for each role. Records, results and rewards are made from this."""
+        return Payoff(), Payoff()
+
+    def frontier(self, episode: E) -> Sequence[tuple[float, float]] | None:
+        """`Task.frontier` of the dialogue's scenario. A subclass may know a quicker way."""
+        return self.domain.frontier({role: goal.record for role, goal in zip(self.roles, episode.goals, strict=True)})
+
+    def measures(self, episode: E) -> dict[str, float]:
+        """Further figures of this kind of task, for a finished dialogue. NaN stands for one that does not apply."""
+        return {}
+
+    def cut_short(self, episode: E, outcome: Outcome) -> Outcome:
+        """The outcome of a dialogue that has run out of tries (`unclear`) or of turns (`timeout`)."""
+        return outcome
+
+    def episode(self, number: int) -> E:
+        return self.episodes(range(number, number + 1))[0]
+
+    def hear(self, episodes: Sequence[E], replies: Sequence[Reply]) -> None:
+        """Judge the speaker's reply in each dialogue."""
+        self.judge(episodes, list(map(as_speech, replies)))
+
+    def note(self, episode: E, said: Said, outcome: Outcome | None = None, mover: int | None = None) -> None:
+        """Add a turn, with the outcome if it ends the dialogue.
+
+        `mover` is the role that makes the next move: by default the partner after a move, and else the same as before.
+        After a move it speaks, so a move keeps the floor if `mover` is its speaker. After a turn with no move the
+        partner speaks. A turn that was not understood is tried again, unless it only had to answer an aside.
+        """
+        if not said.understood and episode.answering and said.text.strip():
+            said = Said(said.speaker, said.text, (asides.ANSWER,), read="model")
         episode.turns.append(said)
         if said.understood:
-            episode.history += (Turn(self.roles[said.speaker], said.text, said.act),)
-            episode.unclear = ()
-            episode.speaker = 1 - said.speaker
-        else:
-            outcome = episode.misunderstand(said.text) or outcome
-        episode.outcome = outcome or ("timeout" if len(episode.turns) >= self.max_turns else None)
+            turn, partner = Turn.of(self.roles[said.speaker], said.text, said.acts), 1 - said.speaker
+            episode.history += (turn,)
+            if episode.unclear:
+                episode.unclear = episode.why = ()
+            if turn.act is not None:
+                episode.speaker = episode.mover = partner if mover is None else mover
+            else:
+                episode.speaker, episode.mover = partner, episode.mover if mover is None else mover
+        elif episode.misunderstand(said.text, said.why):
+            outcome = self.cut_short(episode, "unclear")
+        if outcome is None and len(episode.turns) >= self.max_turns:
+            outcome = self.cut_short(episode, "timeout")
+        episode.outcome = outcome
 
     def fail(self, episode: E, cause: str) -> None:
         """End a dialogue whose speaker raised, hung or returned nonsense."""
         episode.outcome = "error"
         episode.error = {"role": self.roles[episode.speaker], "cause": cause}
 
+    def restore(self, episode: E, record: Dialogue) -> None:
+        """Bring a dialogue that has not begun to where its record ends, with no agent and no reader."""
+        self._repeat(episode, record)
+        if "error" in record:
+            self.fail(episode, record["error"]["cause"])
+
+    def _repeat(self, episode: E, record: Dialogue) -> None:
+        for turn in record["turns"]:
+            said = Said.from_record(self.roles.index(turn["role"]), turn)
+            if said.understood:
+                self.repeat(episode, said)
+            else:
+                self.note(episode, said)
+
+    def annotate(self, episode: E, speech: Speech) -> None:
+        """Add a speech's look-ups and usage to the turn that it has just become."""
+        if episode.said[-1] is episode.turns[-1]:
+            episode.turns[-1] = replace(episode.turns[-1], calls=speech.calls, usage=speech.usage)
+
     def turn_records(self, episode: E) -> list[TurnRecord]:
-        turns = []
-        for said in episode.turns:
-            turns.append(turn_record(self.roles[said.speaker], said.text, said.act, said.spans))
-            if said.violation:
-                turns[-1]["violation"] = True
-        return turns
+        return [said.record(self.roles[said.speaker]) for said in episode.turns]
 
     def record(self, episode: E) -> Dialogue:
-        assert episode.outcome is not None
+        """The dialogue's record. While it goes on, its outcome is `unlabelled`, and `restore` takes it all the same."""
         goals = zip(self.roles, episode.goals, strict=True)
         record: Dialogue = {
             "id": dialogue_id(self.domain.name, self.seed, episode.number),
             "domain": self.domain.name,
             "goals": {role: goal.record for role, goal in goals},
             "turns": self.turn_records(episode),
-            "outcome": episode.outcome,
+            "outcome": episode.outcome or "unlabelled",
             "feasible": episode.feasible,
         }
         if episode.error:
             record["error"] = episode.error
+        if episode.outcome:
+            payoffs = dict(zip(self.roles, self.payoffs(episode), strict=True))
+            if any(payoff.ladder for payoff in payoffs.values()):
+                record["rungs"] = {role: payoff.rung for role, payoff in payoffs.items()}
+            if scores := {role: payoff.score for role, payoff in payoffs.items() if payoff.score is not None}:
+                record["scores"] = scores
         return record

@@ -13,7 +13,8 @@ from ..corpus.reading import parse_dialogues
 from ..runtime.lines import numbered_lines
 from ..runtime.progress import progress_bar
 from ..runtime.workers import check_workers, cut, stream
-from .loop import Batch, Match, Player, batch_of
+from .match import Batch, Match, batch_of
+from .protocol import Player
 from .referee import Referee
 from .results import Result, Tally
 
