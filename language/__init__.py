@@ -2,6 +2,17 @@
 
 from ..domains.speaking.goals import describe_goal
 from ..domains.speaking.wording import Span, Utterance, Wording
-from .understanding import BuiltinUnderstanding, Heard, Reading, Understanding
+from .heard import Heard, Reading, Unclear
+from .understanding import BuiltinUnderstanding, Understanding
 
-__all__ = ["BuiltinUnderstanding", "Heard", "Reading", "Span", "Understanding", "Utterance", "Wording", "describe_goal"]
+__all__ = [
+    "BuiltinUnderstanding",
+    "Heard",
+    "Reading",
+    "Span",
+    "Unclear",
+    "Understanding",
+    "Utterance",
+    "Wording",
+    "describe_goal",
+]

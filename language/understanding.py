@@ -2,33 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ..domains import Domain
-from ..domains.speaking.wording import Span
 from ..planner.task import Act
+from .heard import MAX_TEXT, Heard, Reading
 from .reading.encoder import MODEL, REVISION, chosen_folder, load_encoder
 from .reading.exact import Pattern, TemplateReader
+
+__all__ = ["MAX_TEXT", "BuiltinUnderstanding", "Heard", "Reading", "Understanding"]
 
 if TYPE_CHECKING:
     from .reading.paraphrases import ParaphraseReader
 
-MAX_TEXT = 2_000
-"""A text with more characters is unclear."""
-
 _MOST_SCANNED = 4
-
-
-class Heard(NamedTuple):
-    role: int
-    text: str
-    allowed: Mapping[str, Sequence[Act]]
-    """By action name, the acts that the public state allows that role. It must not change once it has been read."""
-
-
-class Reading(NamedTuple):
-    act: Act
-    spans: tuple[Span, ...]
 
 
 class Understanding(Protocol):

@@ -218,7 +218,7 @@ def test_a_failed_download_says_how_to_work_offline(monkeypatch, tmp_path):
     monkeypatch.delenv("FORETALK_ENCODER", raising=False)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
-    code = "from foretalk.language.encoder import load_encoder; load_encoder(None)"
+    code = "from foretalk.language.reading.encoder import load_encoder; load_encoder(None)"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert "ForetalkError" in error
     assert "to work offline, set FORETALK_ENCODER" in error
