@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.metadata import version
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,6 +109,16 @@ class Judge(Protocol):
         ...
 
 
+class Option(NamedTuple):
+    """A reply that the public state allows, as the planner judges it."""
+
+    acts: tuple[Act, ...]
+    fault: Literal["violation", "concession", "waste"] | None
+    """It breaks the speaker's goal, settles for less than is in reach, or takes more turns. None if it is the best."""
+    reason: str
+    """The fault in one sentence."""
+
+
 class Policy(Protocol):
     """A task's planner, as one side of any dialogue. It knows only its views."""
 
@@ -179,8 +189,8 @@ class Task(ABC):
         """A role's moves, and its acts about details."""
 
     @abstractmethod
-    def wording(self, role: int, act: Act) -> str:
-        """The plainest words for an act."""
+    def wording(self, role: int, act: Act, variant: int = 0) -> str:
+        """Words for an act: the plainest, or for another `variant` any of its wordings."""
 
     def lookups(self, role: int) -> list[Action]:
         """The look-ups with which a role reads facts that are too many for its goal's text."""
@@ -189,6 +199,10 @@ class Task(ABC):
     def look_up(self, role: int, goal: GoalRecord, name: str, arguments: Mapping[str, str]) -> list[dict[str, str]]:
         """The rows that one of `lookups` gives."""
         raise ForetalkError(f"{self.roles[role]} has no look-up '{name}'")
+
+    def review(self, view: View) -> list[Option]:
+        """What could be said at a view, best first: the planner's choices, then replies with each kind of fault."""
+        return []
 
     def frontier(self, goals: Mapping[str, GoalRecord]) -> list[tuple[float, float]] | None:
         """Both roles' scores in each Pareto-optimal deal of a scenario. None if the task has no points."""

@@ -67,6 +67,8 @@ class View:
     list_options: Callable[[], tuple[Act, ...]] = field(repr=False, compare=False)
     why: tuple[WhyRecord, ...] = ()
     """Why each of `unclear` was not understood."""
+    calls: tuple[tuple[int, CallRecord], ...] = ()
+    """This side's own look-ups so far, each with the length that the history had when it was made."""
 
     @cached_property
     def options(self) -> tuple[Act, ...]:

@@ -19,6 +19,7 @@ URL_ADVICE = "with any / ? # or @ in a password percent-encoded"
 
 _PIECE = 12
 """So many characters in a row from a secret are hidden too, since a server may cut short what it echoes."""
+_DEEPEST = 8
 _SHORT = 6
 """A shorter secret, such as the 1 of `?version=1`, may be an ordinary word of a reply."""
 
@@ -34,9 +35,10 @@ class Origin(NamedTuple):
 class Unanswered(Exception):
     """A request that got no usable response. Its message holds no secret."""
 
-    def __init__(self, message: str, *, retry: bool = True) -> None:
+    def __init__(self, message: str, *, retry: bool = True, connected: bool = True) -> None:
         super().__init__(message)
         self.retry = retry
+        self.connected = connected
 
 
 class Remote:
@@ -64,7 +66,7 @@ class Remote:
     async def request(
         self, session: aiohttp.ClientSession, route: str, body: Any = None, limit: int = MAX_RESPONSE
     ) -> tuple[aiohttp.ClientResponse, Any]:
-        """POST `body`, or GET if there is none. Returns the response, and its JSON or None."""
+        """POST `body`, or GET if there is none. Returns the response, and its JSON, an error's text, or None."""
         method, content = "GET" if body is None else "POST", bytearray()
         headers = {**self.headers, "Accept": "application/json"}
         try:
@@ -78,13 +80,14 @@ class Remote:
         except asyncio.TimeoutError:
             raise Unanswered(f"no response within {session.timeout.total:g} seconds") from None
         except aiohttp.ClientConnectorError as error:
-            raise Unanswered(f"cannot connect: {error.os_error}") from None
+            raise Unanswered(f"cannot connect: {error.os_error}", connected=False) from None
         except (aiohttp.ClientError, OSError, ValueError) as error:  # Their messages may quote the URL.
             raise Unanswered(f"the request failed: {type(error).__name__}") from None
         try:
             return response, orjson.loads(content)
         except orjson.JSONDecodeError:
-            return response, None
+            plain = response.status >= 400 and response.content_type != "text/html" and not content.startswith(b"<")
+            return response, content.decode(errors="replace") if plain else None
 
     def refusal(self, status: int, answer: Any, hints: dict[int, str]) -> str:
         """What to say of a response that is not a success."""
@@ -94,11 +97,8 @@ class Remote:
 
     def complaint(self, answer: Any) -> str:
         """The server's own account of an error, wherever it keeps it, as the end of a sentence."""
-        while isinstance(answer, dict):
-            answer = answer.get("error") or answer.get("message") or answer.get("detail")
-        if not isinstance(answer, str):
-            return ""
-        return ": " + " ".join(self.hide(answer[:2000], short=True).split())[:200]
+        reason = " ".join(self.hide(_reason(answer)[:2000], short=True).split())[:300]
+        return reason and f": {reason}"
 
     def hide(self, text: str, *, short: bool = False) -> str:
         """`text` without the secrets. With `short`, even the shortest go, where they stand as words."""
@@ -115,6 +115,19 @@ class Remote:
                 covered.update(range(*match.span(1)))
         runs = groupby(range(len(text)), covered.__contains__)
         return "".join(HIDDEN if secret else "".join(text[i] for i in run) for secret, run in runs)
+
+
+def _reason(answer: Any, depth: int = 0) -> str:
+    """The texts in an error's body. Servers nest them in lists and objects, and routers quote another server's."""
+    if depth > _DEEPEST or not isinstance(answer, list | dict):
+        return answer if isinstance(answer, str) else ""
+    if isinstance(answer, list):
+        return "; ".join(filter(None, (_reason(each, depth + 1) for each in answer[:5])))
+    place = answer.get("loc")
+    field = place[-1] if isinstance(place, list) and place else answer.get("param")
+    parts = [_reason(answer.get(key), depth + 1) for key in ("error", "message", "msg", "detail", "metadata", "raw")]
+    text = ": ".join(dict.fromkeys(filter(None, parts)))
+    return f"{field}: {text}" if isinstance(field, str) and field not in text else text
 
 
 def new_session(timeout: float) -> aiohttp.ClientSession:

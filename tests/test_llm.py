@@ -20,8 +20,8 @@ from tenacity import AsyncRetrying
 
 from foretalk.agents import selfplay
 from foretalk.agents.llm import LLMAgent
-from foretalk.agents.llm_prompt import Prompt, tidy
 from foretalk.domains import bundled_domains, load_domain
+from foretalk.language.prompting.prompt import Prompt, tidy
 from foretalk.planner import ForetalkError
 from foretalk.runtime import chat as llm_client
 from foretalk.runtime.chat import MAX_WAIT, PATIENCE, LLMError
