@@ -2,22 +2,47 @@
 
 import json
 import logging
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..runtime.errors import ForetalkError, did_you_mean
 from ..runtime.source import Source, read_source
-from .bargain.division_domain import Division
+from .bargain.dealornodeal import Division
 from .pddl.domain import Domain, build_domain
 from .pddl.ground import FILES
 from .pddl.spec import dialogue_schema
+from .record import DomainRecord
 from .task import Task
 
 _HERE = Path(__file__).parent
 
 DomainLike = Domain | str | Path
 TaskLike = Task | str | Path
+
+
+class FolderFiles(Mapping[str, Source]):
+    """A folder's files by their paths in it. Each is read when first asked for, and only those read are listed."""
+
+    def __init__(self, folder: Path, first: tuple[str, ...]) -> None:
+        self._folder = folder
+        self._read = {name: read_source(folder / name) for name in first}
+
+    def __getitem__(self, name: str) -> Source:
+        """A name that leads out of the folder is missing, since a corpus's description copies what is read."""
+        if name not in self._read:
+            path = self._folder / name
+            if not (os.path.isfile(path) and path.resolve().is_relative_to(self._folder.resolve())):
+                raise KeyError(name)
+            self._read[name] = read_source(path)
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read)
+
+    def __len__(self) -> int:
+        return len(self._read)
 
 
 def bundled_domains() -> dict[str, Path]:
@@ -46,7 +71,7 @@ def load_domain(domain: DomainLike) -> Domain:
         if not (folder / file).exists():
             others = [path.name for path in folder.iterdir() if path.name not in FILES and path.stem.lower() in file]
             raise ForetalkError(f"{folder / file}: is missing" + (f"; rename '{others[0]}'" if others else ""))
-    return build_domain({file: read_source(folder / file) for file in FILES})
+    return build_domain(FolderFiles(folder, FILES))
 
 
 def load_task(task: TaskLike) -> Task:
@@ -61,6 +86,15 @@ def load_task(task: TaskLike) -> Task:
 def build_task(sources: Mapping[str, Source]) -> Task:
     """A task from the texts of its files, by their names."""
     return build_domain(sources)
+
+
+def stored_task(stored: DomainRecord, origin: object) -> Task | None:
+    """The task in the description of a corpus or a model, which messages call `origin`. None for imported data."""
+    if not stored["files"]:
+        return Division() if stored["name"] == Division.name else None
+    if missing := [name for name in FILES if name not in stored["files"]]:
+        raise ForetalkError(f"{origin}: its copy of the domain lacks {missing[0]}")
+    return build_task({name: Source(f"{origin}: {name}", text) for name, text in stored["files"].items()})
 
 
 def new_domain(folder: str | Path) -> Path:

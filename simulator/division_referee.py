@@ -20,7 +20,7 @@ from ..domains.bargain.division import (
     possible_splits,
     rest,
 )
-from ..domains.bargain.division_domain import Division, count_items, describe_values
+from ..domains.bargain.dealornodeal import Division, count_items, describe_values
 from ..domains.bargain.division_scenarios import DivisionScenarios, draw_scenarios
 from ..domains.record import Dialogue, GoalRecord, Meta
 from ..domains.view import Goal

@@ -1,0 +1,28 @@
+"""The one place that picks the referee for a kind of task."""
+
+from typing import Any
+
+from ..domains import Domain, Task
+from ..domains.bargain.dealornodeal import Division
+from ..language.understanding import Understanding
+from ..runtime.errors import ForetalkError
+from .division_referee import DivisionReferee
+from .domain_referee import DomainReferee
+from .referee import MAX_TURNS, Referee
+
+
+def make_referee(
+    task: Task,
+    seed: int,
+    max_turns: int = MAX_TURNS,
+    scenarios: Any = None,
+    understanding: Understanding | None = None,
+) -> Referee[Any]:
+    """`scenarios` is what `Task.read_scenarios` gave. With no `understanding`, the built-in reader is used."""
+    if isinstance(task, Domain):
+        return DomainReferee(task, seed, max_turns, scenarios, understanding)
+    if not isinstance(task, Division):
+        raise ForetalkError(f"{task.name}: there is no referee for a {type(task).__name__}")
+    if understanding is not None:
+        raise ForetalkError(f"{task.name} takes no understanding: its talk is not read as acts")
+    return DivisionReferee(task, seed, max_turns, scenarios)
