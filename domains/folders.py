@@ -13,7 +13,7 @@ from .bargain.dealornodeal import Division
 from .pddl.domain import Domain, build_domain
 from .pddl.ground import FILES
 from .pddl.spec import dialogue_schema
-from .record import DomainRecord
+from .record import Meta
 from .task import Task
 
 _HERE = Path(__file__).parent
@@ -85,16 +85,20 @@ def load_task(task: TaskLike) -> Task:
 
 def build_task(sources: Mapping[str, Source]) -> Task:
     """A task from the texts of its files, by their names."""
-    return build_domain(sources)
+    return build_domain({name: Source(name, "") for name in FILES} | dict(sources))
 
 
-def stored_task(stored: DomainRecord, origin: object) -> Task | None:
-    """The task in the description of a corpus or a model, which messages call `origin`. None for imported data."""
+def stored_task(meta: Meta, origin: object) -> Task | None:
+    """The task in a corpus's description, which messages call `origin`. None for imported data that has no task."""
+    stored = meta["domain"]
     if not stored["files"]:
         return Division() if stored["name"] == Division.name else None
-    if missing := [name for name in FILES if name not in stored["files"]]:
-        raise ForetalkError(f"{origin}: its copy of the domain lacks {missing[0]}")
-    return build_task({name: Source(f"{origin}: {name}", text) for name, text in stored["files"].items()})
+    task = build_task({name: Source(f"{origin}:{name}", text) for name, text in stored["files"].items()})
+    if task.hash != stored["hash"]:
+        raise ForetalkError(f"{origin}: the domain's files do not match their hash, so they were changed")
+    if task.vectors != meta["vectors"]:
+        raise ForetalkError(f"{origin}: 'vectors' is not the domain's order of private facts")
+    return task
 
 
 def new_domain(folder: str | Path) -> Path:

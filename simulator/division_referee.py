@@ -6,6 +6,7 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
+from ..domains.bargain.dealornodeal import Division, count_items, describe_values
 from ..domains.bargain.division import (
     FACTS,
     NO_DEAL,
@@ -20,7 +21,6 @@ from ..domains.bargain.division import (
     possible_splits,
     rest,
 )
-from ..domains.bargain.dealornodeal import Division, count_items, describe_values
 from ..domains.bargain.division_scenarios import DivisionScenarios, draw_scenarios
 from ..domains.record import Dialogue, GoalRecord, Meta
 from ..domains.view import Goal
