@@ -27,6 +27,7 @@ _WORDS = {"none": None, "true": True, "false": False}
 class LLMAgent:
     """Plays either role. `settings` are the fields of `Settings`; the URL and the key default to the environment's."""
 
+    answers_asides = True
     fallible = True
     """As a simulated user, it is held to its goal by the referee."""
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 from ..planner.task import Act
+from ..runtime.errors import ForetalkError
 from .asides import last_move
 from .record import CallRecord, GoalRecord, UsageRecord, WhyRecord
 
@@ -79,6 +80,10 @@ class View:
     def rng(self) -> random.Random:
         """Use this for every random choice, and a run is repeated by its seed."""
         return random.Random(self.luck)
+
+    def look_up(self, name: str, /, **arguments: str) -> list[dict[str, str]]:
+        """The rows that one of this role's look-ups gives. The dialogue loop records the call with the turn."""
+        raise ForetalkError(f"{self.role} has no look-ups")
 
 
 class Speech(NamedTuple):

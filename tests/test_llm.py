@@ -2,20 +2,17 @@
 
 import asyncio
 import base64
-import json
 import logging
 import os
 import socket
 import threading
 import time
 import traceback
-from contextlib import suppress
 from email.utils import formatdate
 from functools import partial
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import NamedTuple
 
 import pytest
+from chat_server import DRIP, DROP, HANG, Answer, Server, refuses, says
 from tenacity import AsyncRetrying
 
 from foretalk.agents import selfplay
@@ -33,75 +30,12 @@ KEY = "sk-test-4f9a1c7e0b2d8356e1aa"
 RESTAURANT = load_domain("restaurant")
 
 
-class Answer(NamedTuple):
-    status: int
-    body: object = ""
-    headers: tuple = ()
-
-
-HANG, DRIP, DROP = object(), object(), object()
-
-
-def says(content, finish_reason="stop"):
-    return Answer(200, {"choices": [{"message": {"content": content}, "finish_reason": finish_reason}]})
-
-
-def refuses(status, message="no"):
-    return Answer(status, {"error": {"message": message}})
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        server = self.server
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server.requests.append({"path": self.path, "authorization": self.headers["Authorization"], **body})
-        answer = server.answers.pop(0) if len(server.answers) > 1 else server.answers[0]
-        answer = answer(body) if callable(answer) else answer
-        with suppress(ConnectionError):
-            if answer is HANG:
-                server.closing.wait()
-            elif answer is DRIP:
-                self.send_response(200)
-                self.end_headers()
-                while not server.closing.wait(0.01):
-                    self.wfile.write(b" ")
-            elif answer is not DROP:
-                self.send_response(answer.status)
-                for header in answer.headers:
-                    self.send_header(*header)
-                self.end_headers()
-                self.wfile.write((answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode())
-
-    def log_message(self, *args):
-        pass
-
-
-class Server(ThreadingHTTPServer):
-    """Gives its answers in order, and the last one for ever."""
-
-    request_queue_size = 64
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.answers = [says("Hello.")]
-        self.requests = []
-        self.closing = threading.Event()
-
-    def agent(self, *answers, **settings):
-        self.answers = list(answers) or self.answers
-        return LLMAgent(RESTAURANT, "tiny", self.url, **settings)
-
-
 @pytest.fixture
 def server(monkeypatch):
     for name in ("FORETALK_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
     with Server() as running:
-        threading.Thread(target=running.serve_forever, args=(0.005,), daemon=True).start()
         yield running
-        running.closing.set()
-        running.shutdown()
 
 
 @pytest.fixture
@@ -195,6 +129,16 @@ def test_every_action_has_an_example(name):
         ("<think>Is it free?</think>\n\nYes.", "Yes."),
         ("Is it free?</think>Yes.", "Yes."),
         ("<think>Is it fr", ""),
+        ("[THINK]At most 120.[/THINK]Yes.", "Yes."),
+        ("<thought>At most 120.</thought> Yes.", "Yes."),
+        ("<Thinking>At most 120.</Thinking><answer>Yes.</answer>", "Yes."),
+        ("<|channel|>analysis<|message|>At most 120.<|end|><|channel|>final<|message|>Yes.<|return|>", "Yes."),
+        ("<|channel|>analysis<|message|>At most 120.", ""),
+        ("analysisWe pay at most 120.assistantfinalYes.", "Yes."),
+        ("<|START_THINKING|>At most 120.<|END_THINKING|><|START_RESPONSE|>Yes.<|END_RESPONSE|>", "Yes."),
+        ("<|channel>thought At most 120.<channel|>Yes.", "Yes."),
+        ("Yes. <think>At most 120.", "Yes."),
+        ("I think so. Analysis shows it is free.", "I think so. Analysis shows it is free."),
         ('"Yes" means "yes"', '"Yes" means "yes"'),
         ("Customer: Yes.", "Customer: Yes."),
         ("Note: 17:00 is free.", "Note: 17:00 is free."),
@@ -242,7 +186,10 @@ def test_a_bad_spec_is_refused_without_being_quoted(server, spec, problem):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        (refuses(429, "slow down"), "HTTP 429: slow down"),
+        (says("My limit is 120, so I should", "length"), "raise max_tokens"),
+        (says("Yes, that", "content_filter"), "content filter"),
+        (says("Yes, that", "error"), "the server failed"),
+        (Answer(500, "out of memory"), "HTTP 500: out of memory"),
         (Answer(500, "<html>oops</html>"), "HTTP 500"),
         (says(""), "the reply is empty"),
         (says(None), "the reply is empty"),
@@ -285,6 +232,59 @@ def test_a_lasting_fault_is_not_retried(server, fault, cause):
     assert len(server.requests) == 1
 
 
+@pytest.mark.parametrize(
+    "busy",
+    [refuses(429), refuses(503, "Loading model"), Answer(200, {"error": {"code": 429, "message": "Rate limited"}})],
+)
+def test_a_busy_server_is_waited_for_and_no_dialogue_is_lost(server, waits, busy):
+    agent = server.agent(lambda body: busy if sum(waits) < 60 else says("Zzz."), concurrency=1)
+    assert selfplay(RESTAURANT, agent, n=20).outcomes["error"] == 0
+    assert 60 <= sum(waits) < 60 + MAX_WAIT
+
+
+def test_a_server_that_stays_busy_is_given_up_after_the_wait(server, waits):
+    with pytest.raises(LLMError, match="HTTP 429: slow down"):
+        server.agent(refuses(429, "slow down"), wait=50).reply(view())
+    assert 50 <= sum(waits) < 50 + MAX_WAIT
+
+
+@pytest.mark.parametrize(
+    ("field", "refusal", "left"),
+    [
+        ("seed", Answer(400, [{"error": {"message": 'Unknown name "seed": Cannot find field.'}}]), {"max_tokens"}),
+        ("seed", Answer(422, {"message": {"detail": [{"loc": ["body", "seed"], "msg": "Extra"}]}}), {"max_tokens"}),
+        ("max_tokens", refuses(400, "Unsupported parameter: 'max_tokens'"), {"seed", "max_completion_tokens"}),
+    ],
+)
+def test_a_refused_optional_field_is_no_longer_sent(server, field, refusal, left):
+    agent = server.agent(lambda body: refusal if field in body else says("Yes."), retries=0)
+    assert [agent.reply(view()), agent.reply(view())] == ["Yes.", "Yes."]
+    assert len(server.requests) == 3
+    assert set(server.requests[-1]) - {"path", "authorization", "model", "messages"} == left
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        [{"error": {"message": "no such region"}}],
+        {"error": {"message": "Provider returned error", "metadata": {"raw": "no such region"}}},
+        "no such region",
+    ],
+)
+def test_the_servers_reason_is_shown_wherever_it_keeps_it(server, body):
+    with pytest.raises(LLMError, match=r"HTTP 400: .*no such region"):
+        server.agent(Answer(400, body)).reply(view())
+
+
+def test_tokens_and_time_are_recorded(server):
+    answer = says("Zzz.")
+    answer.body["usage"] = {"prompt_tokens": 31, "completion_tokens": 4}
+    (dialogue,) = selfplay(RESTAURANT, server.agent(answer), n=1, max_turns=1).dialogues
+    usage = dialogue["turns"][0]["usage"]
+    assert (usage["prompt_tokens"], usage["completion_tokens"]) == (31, 4)
+    assert 0 <= usage["seconds"] < 60
+
+
 def test_retry_after_is_obeyed_up_to_a_cap(server, waits):
     headers = ["12", "86400", formatdate(time.time() + 86400, usegmt=True), "soon", "nan"]
     answers = [Answer(429, headers=(("Retry-After", header),)) for header in headers]
@@ -310,7 +310,7 @@ def test_requests_overlap_up_to_the_limit_and_replies_keep_their_places(server):
 
     replies = server.agent(answer, concurrency=4).reply_batch([view(luck=luck) for luck in range(12)])
     assert isinstance(replies.pop(5), LLMError)
-    assert replies == [str(luck) for luck in range(12) if luck != 5]
+    assert [reply.text for reply in replies] == [str(luck) for luck in range(12) if luck != 5]
     assert max(most) == 4
 
 
@@ -323,7 +323,7 @@ def test_it_works_inside_a_running_event_loop(server):
 
 @pytest.mark.parametrize("fault", [refuses(400), refuses(401), refuses(404), refuses(503), says("")])
 def test_a_server_that_never_works_is_given_up(server, waits, fault):
-    result = selfplay(RESTAURANT, server.agent(fault), n=1000)
+    result = selfplay(RESTAURANT, server.agent(fault, wait=1), n=1000)
     assert result.outcomes["error"] == 1000
     assert PATIENCE <= len(server.requests) <= 4 * (PATIENCE + 8)
 
@@ -331,7 +331,7 @@ def test_a_server_that_never_works_is_given_up(server, waits, fault):
 def test_a_closed_port_is_given_up(server, waits):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        result = selfplay(RESTAURANT, f"llm:tiny@http://127.0.0.1:{unheard.getsockname()[1]}/v1", n=1000)
+        result = selfplay(RESTAURANT, f"llm:tiny@http://127.0.0.1:{unheard.getsockname()[1]}/v1#wait=1", n=1000)
     assert result.outcomes["error"] == 1000
     assert all("cannot connect" in error["cause"] for error in result.errors)
     assert len(waits) <= 3 * (PATIENCE + 8)
@@ -348,7 +348,7 @@ def test_a_server_that_was_given_up_is_tried_again_after_a_pause(server, monkeyp
 
 def test_refused_turns_do_not_stop_a_server_that_works(server):
     agent = server.agent(says("One."), *[refuses(400)] * 2 * PATIENCE, says("Two."), concurrency=1)
-    assert agent.reply_batch([view()] * (2 * PATIENCE + 2))[-1] == "Two."
+    assert agent.reply_batch([view()] * (2 * PATIENCE + 2))[-1].text == "Two."
 
 
 def test_the_openai_key_goes_only_to_its_own_server(server, monkeypatch):
@@ -416,7 +416,7 @@ def test_a_real_server_accepts_the_prompts_and_its_model_is_understood():
     spec = os.environ.get("FORETALK_TEST_LLM")
     if not spec:
         pytest.skip("no LLM server: run this under .ci/llm-server, or set FORETALK_TEST_LLM to llm:MODEL@URL")
-    spec += "#max_tokens=24,temperature=0,concurrency=2"
+    spec += "#max_tokens=120,retries=0,temperature=0,concurrency=2"
     runs = [
         selfplay(RESTAURANT, spec, role="server", n=2, max_turns=3),
         selfplay(RESTAURANT, spec, role="customer", n=1, max_turns=3),
