@@ -2,19 +2,22 @@
 
 from .condition import Condition, bits
 from .negotiation import Negotiation
-from .search.masks import Outlook, without
+from .search.masks import BeliefState, DialogueSet, without
 
 
-class Beliefs(Outlook):
+class CommonGround(BeliefState):
     """Both sides hear the same words, so there is one belief about each private fact."""
 
-    def __init__(self, negotiation: Negotiation, everyone: int) -> None:
-        may_fail = [everyone] * negotiation.private_count
+    def __init__(self, negotiation: Negotiation, truth: BeliefState) -> None:
+        """Of the `truth`, it starts with the shared facts alone."""
+        everyone, hidden = truth.everyone, negotiation.shared.start
+        may_hold = [everyone] * hidden + truth.may_hold[hidden:]
+        may_fail = [everyone] * hidden + truth.may_fail[hidden:]
         for fact in bits(negotiation.common):
             may_fail[fact] = 0
-        super().__init__([everyone] * negotiation.private_count, may_fail, everyone)
+        super().__init__(may_hold, may_fail, everyone)
 
-    def reveal(self, guard: Condition, mask: int) -> None:
+    def reveal(self, guard: Condition, mask: DialogueSet) -> None:
         """Learn the literals that an untangled guard entails, in the dialogues where its act was said.
 
         Where the guard contradicts what was revealed before, the older word is dropped.
@@ -41,6 +44,6 @@ class Beliefs(Outlook):
                 self._learn(fact, side, other, entailed)
 
     @staticmethod
-    def _learn(fact: int, side: list[int], other: list[int], mask: int) -> None:
+    def _learn(fact: int, side: list[DialogueSet], other: list[DialogueSet], mask: DialogueSet) -> None:
         side[fact] |= mask
         other[fact] = without(other[fact], mask)

@@ -2,33 +2,35 @@
 
 from typing import NamedTuple
 
+from .chance import random_at
 from .dialogues import Dialogues
+from .negotiation import Negotiation
 from .search.batched import Found, Search, batched_search
 from .search.graph import FEASIBLE, Allowed, Node
-from .search.masks import Luck, pick_evenly, union, without
+from .search.masks import DialogueSet, Random64, pick_evenly, union, without
 from .search.sweep import Openings
 
 
 class Choice(NamedTuple):
     """Masks of dialogues."""
 
-    acts: dict[int, int]
-    """By the operator that they say."""
-    rungs: list[int]
+    acts: dict[int, DialogueSet]
+    """By the step that they take."""
+    rungs: list[DialogueSet]
     """By the rung that they aim at."""
-    detours: int
-    stuck: int
+    detours: DialogueSet
+    stuck: DialogueSet
     """Those whose speaker can reach no rung. They say nothing."""
-    plans: list[tuple[tuple[int, ...], int]]
+    plans: list[tuple[tuple[int, ...], DialogueSet]]
     """By their plan, if plans were asked for."""
 
 
 def choose(
     dialogues: Dialogues,
     speaker: int,
-    luck: Luck,
+    random: Random64,
     *,
-    wander: int = 0,
+    wander: DialogueSet = 0,
     search: Search = batched_search,
     plans: bool = False,
 ) -> Choice:
@@ -36,11 +38,11 @@ def choose(
 
     It aims at the first rung that it can still reach, and begins a cheapest plan. It does not begin with an act
     that it has said from this same state, unless nothing else reaches any rung. Among equals it prefers acts that
-    it has never said, and `luck` (one number a dialogue) picks evenly among the rest.
+    it has never said, and `random` (one number a dialogue) picks evenly among the rest.
 
     The dialogues in `wander` take a detour if there is one: the next cheapest way to the same rung.
     """
-    graph, allowed = dialogues.graph, Allowed(dialogues.outlook(speaker))
+    graph, allowed = dialogues.graph, Allowed(dialogues.known_to(speaker))
     graph.trim()
     at = {node: mask for node, mask in dialogues.at.items() if node.speaker == speaker}
     fresh, repeats = _openings(dialogues, at, allowed, dialogues.said_at)
@@ -51,8 +53,8 @@ def choose(
     searches: list[tuple[Found, Openings]] = []
     rungs, detours = first.rungs, 0
     if wander:
-        cheapest = _by_operator(first.openings)
-        slower = [(edge, without(mask & wander, cheapest.get(edge[0], 0))) for edge, mask in fresh]
+        cheapest = _by_step(first.openings)
+        slower = [(edge, without(mask & wander, cheapest.get(edge.step, 0))) for edge, mask in fresh]
         found = search(graph, _only(slower, wander), speaker, allowed, [mask & wander for mask in rungs])
         searches.append((found, found.openings))
         detours = union(found.rungs)
@@ -64,16 +66,42 @@ def choose(
         rungs = [mask | more for mask, more in zip(rungs, found.rungs, strict=True)]
         stuck = without(stuck, union(rungs))
 
-    best = _by_operator([opening for _, openings in searches for opening in openings])
-    acts = pick_evenly(_prefer_unsaid(best, dialogues.said[speaker]), luck)
+    best = _by_step([opening for _, openings in searches for opening in openings])
+    acts = pick_evenly(_prefer_unsaid(best, dialogues.said[speaker], graph.negotiation), random)
     traced = []
     for found, openings in searches if plans else ():
-        chosen = [(edge, taken) for edge, mask in openings if (taken := mask & acts.get(edge[0], 0))]
+        chosen = [(edge, taken) for edge, mask in openings if (taken := mask & acts.get(edge.step, 0))]
         traced += found.plans(chosen)
     return Choice(acts, rungs, detours, stuck, traced)
 
 
-def feasible(dialogues: Dialogues, among: int, search: Search = batched_search) -> int:
+def take_turn(
+    dialogues: Dialogues,
+    speaker: int,
+    random: Random64,
+    *,
+    wander: DialogueSet = 0,
+    search: Search = batched_search,
+    plans: bool = False,
+) -> list[Choice]:
+    """Let `speaker` choose and speak until it has given up the floor. Dialogues in which it is stuck are dropped.
+
+    Only a turn's first step may be a detour, and only its plan is given.
+    """
+    choices: list[Choice] = []
+    while dialogues.holding(speaker):
+        if choices:
+            choice = choose(dialogues, speaker, random_at(random, len(choices)), search=search)
+        else:
+            choice = choose(dialogues, speaker, random, wander=wander, search=search, plans=plans)
+        if choice.stuck:
+            dialogues.drop(choice.stuck)
+        dialogues.say(choice.acts)
+        choices.append(choice)
+    return choices
+
+
+def feasible(dialogues: Dialogues, among: DialogueSet, search: Search = batched_search) -> int:
     """The dialogues in whose scenario a deal and the end can be reached, with both sides' facts known."""
     dialogues.graph.trim()
     allowed = Allowed(dialogues.truth)
@@ -82,15 +110,16 @@ def feasible(dialogues: Dialogues, among: int, search: Search = batched_search) 
 
 
 def _openings(
-    dialogues: Dialogues, at: dict[Node, int], allowed: Allowed, said_at: dict[bytes, dict[int, int]]
+    dialogues: Dialogues, at: dict[Node, DialogueSet], allowed: Allowed, said_at: dict[bytes, dict[int, DialogueSet]]
 ) -> tuple[Openings, Openings]:
     """The allowed acts: those not yet said from the same node, and the others."""
     fresh, repeats = [], []
+    operators = len(dialogues.graph.negotiation.task.operators)
     for node, here in at.items():
         said = said_at.get(node.key, {})
         for edge in dialogues.graph.edges(node):
-            mask = here & allowed[edge[1]]
-            if edge[0] in said and (again := mask & said[edge[0]]):
+            mask = here & allowed[edge.guard]
+            if (number := edge.step % operators) in said and (again := mask & said[number]):
                 repeats.append((edge, again))
                 mask ^= again
             if mask:
@@ -99,19 +128,21 @@ def _openings(
     return fresh, repeats
 
 
-def _only(openings: Openings, among: int) -> Openings:
+def _only(openings: Openings, among: DialogueSet) -> Openings:
     return [(edge, left) for edge, mask in openings if (left := mask & among)]
 
 
-def _by_operator(openings: Openings) -> dict[int, int]:
-    masks: dict[int, int] = {}
+def _by_step(openings: Openings) -> dict[int, DialogueSet]:
+    masks: dict[int, DialogueSet] = {}
     for (number, _, _, _), mask in openings:
         masks[number] = masks[number] | mask if number in masks else mask
     return masks
 
 
-def _prefer_unsaid(acts: dict[int, int], said: dict[int, int]) -> dict[int, int]:
-    unsaid = {number: without(mask, said[number]) if number in said else mask for number, mask in acts.items()}
+def _prefer_unsaid(
+    acts: dict[int, DialogueSet], said: dict[int, DialogueSet], negotiation: Negotiation
+) -> dict[int, DialogueSet]:
+    unsaid = {step: without(mask, said.get(negotiation.operator_of(step), 0)) for step, mask in acts.items()}
     content = union(unsaid.values())
     if content == union(acts.values()):
         return unsaid

@@ -1,4 +1,4 @@
-"""Ground conditions. A set of facts is an int: bit i stands for fact i."""
+"""Ground conditions over sets of facts."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -6,6 +6,9 @@ from typing import NamedTuple
 from ..runtime.errors import LimitError
 
 MAX_PARTS = 50_000
+
+FactSet = int
+"""Bit i stands for the task's fact i. A state is the set of the facts that hold."""
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -22,16 +25,16 @@ class Condition(NamedTuple):
     That one shape says everything: "a or b" is "unless neither a nor b".
     """
 
-    true: int = 0
-    false: int = 0
+    true: FactSet = 0
+    false: FactSet = 0
     unless: tuple["Condition", ...] = ()
 
-    def holds(self, state: int) -> bool:
+    def holds(self, state: FactSet) -> bool:
         if state & self.true != self.true or state & self.false:
             return False
         return not (self.unless and any(part.holds(state) for part in self.unless))
 
-    def given(self, known: int, state: int) -> "Condition":
+    def given(self, known: FactSet, state: FactSet) -> "Condition":
         """What is left to test once the facts in `known` have the values that they have in `state`."""
         true, false = self.true & known, self.false & known
         if state & true != true or state & false:
@@ -41,7 +44,7 @@ class Condition(NamedTuple):
             return rest
         return all_of([rest, *(negate(part.given(known, state)) for part in self.unless)])
 
-    def polarity(self) -> tuple[int, int]:
+    def polarity(self) -> tuple[FactSet, FactSet]:
         """The facts whose truth helps the condition to hold, and those whose falsity does."""
         true, false = self.true, self.false
         for part in self.unless:
@@ -49,7 +52,7 @@ class Condition(NamedTuple):
             true, false = true | helps, false | harms
         return true, false
 
-    def mentioned(self) -> int:
+    def mentioned(self) -> FactSet:
         true, false = self.polarity()
         return true | false
 

@@ -1,29 +1,39 @@
 """Whole dialogues between two planners, as operator numbers."""
 
-from typing import NamedTuple
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .chance import happens, luck_at, streams
-from .choice import choose, feasible
+from .chance import happens, random_at, streams
+from .choice import Choice, feasible, take_turn
 from .dialogues import Dialogues
+from .negotiation import Negotiation
 from .search.batched import Search, batched_search
 from .search.graph import Graph
-from .search.masks import Flags, Luck, Numbers, labels, pack, union, unpack, without
+from .search.masks import DialogueSet, Flags, Numbers, Random64, labels, pack, union, unpack, without
 
 MAX_TURNS = 500
 
+T = TypeVar("T", bound=np.generic)
+
 
 class Played(NamedTuple):
-    """A batch of dialogues. Tables are [turns, dialogues], with -1 once a dialogue is over."""
+    """A batch of dialogues. Tables are [steps, dialogues]. A turn is a run of steps by one speaker."""
 
     numbers: range
     scenarios: Flags
     """[private facts, dialogues]"""
     acts: Numbers
+    """Operator numbers, with -1 once a dialogue is over."""
+    turns: Numbers
+    """The turn that each step belongs to, from 0. It means nothing where `acts` is -1."""
     detours: Flags
+    """Only a turn's first step can be one."""
     plans: Numbers | None
-    """Positions in `plan_list`."""
+    """For a turn's first step, a position in `plan_list`. Elsewhere -1."""
     plan_list: list[tuple[int, tuple[int, ...]]]
     """Each a rung and the operators that reach it."""
     agreed: Flags
@@ -32,12 +42,29 @@ class Played(NamedTuple):
     """Dialogues whose speaker could reach no rung."""
     endless: Flags
     """Dialogues that were still going after MAX_TURNS."""
+    drawn: Any = None
+    """The scenarios as their domain drew them, for whoever words the dialogues."""
 
     def acts_of(self, dialogue: int) -> list[int]:
         return [act for act in self.acts[:, dialogue].tolist() if act >= 0]
 
+    def turns_of(self, dialogue: int) -> list[list[int]]:
+        """One dialogue's operators, turn by turn."""
+        steps = zip(self.turns[:, dialogue].tolist(), self.acts_of(dialogue), strict=False)
+        return [[act for _, act in turn] for _, turn in groupby(steps, itemgetter(0))]
 
-def tie_streams(seed: int, numbers: range) -> Luck:
+    @property
+    def speakers(self) -> Numbers:
+        """The role that says each step."""
+        return self.turns & 1
+
+    @property
+    def lengths(self) -> Numbers:
+        """[dialogues]: how many turns each has."""
+        return np.where(self.acts >= 0, self.turns + 1, 0).max(axis=0)
+
+
+def tie_streams(seed: int, numbers: range) -> Random64:
     """What breaks ties: position t of a dialogue's stream serves its turn t."""
     return streams(seed, "ties", numbers)
 
@@ -56,32 +83,71 @@ def play(
     size = len(numbers)
     dialogues = Dialogues(graph, scenarios)
     ties, whims = tie_streams(seed, numbers), streams(seed, "detours", numbers)
-    acts, wandered, planned = [], [], []
+    rows: list[_Row] = []
     plan_list: dict[tuple[int, tuple[int, ...]], int] = {}
     dead_ends = 0
     for turn in range(MAX_TURNS):
         if not dialogues.at:
             break
-        dialogues.check_room(256 * turn)  # Each turn keeps a few rows of 64-bit numbers.
-        wander = pack(happens(luck_at(whims, turn), detours)[None])[0] if detours else 0
-        choice = choose(dialogues, turn % 2, luck_at(ties, turn), wander=wander, search=search, plans=plans)
-        acts.append(labels(choice.acts, size))
-        wandered.append(choice.detours)
-        if plans:
-            by_plan: dict[int, int] = {}
-            for plan, mask in choice.plans:
-                for rung, aiming in enumerate(choice.rungs):
-                    if both := mask & aiming:
-                        position = plan_list.setdefault((rung, plan), len(plan_list))
-                        by_plan[position] = by_plan.get(position, 0) | both
-            planned.append(labels(by_plan, size))
-        if choice.stuck:
+        dialogues.check_room(256 * len(rows))  # Each step keeps a few rows of 64-bit numbers.
+        wander = pack(happens(random_at(whims, turn), detours)[None])[0] if detours else 0
+        for choice in take_turn(dialogues, turn % 2, random_at(ties, turn), wander=wander, search=search, plans=plans):
+            planned = labels(_by_plan(choice, graph.negotiation, plan_list), size) if plans else None
+            rows.append(_Row(turn, labels(_by_operator(choice, graph.negotiation), size), choice.detours, planned))
             dead_ends |= choice.stuck
-            dialogues.drop(choice.stuck)
-        dialogues.say(choice.acts)
 
     deals = dialogues.deals
     possible = deals | feasible(dialogues, without(dialogues.everyone, deals), search)
     flags = unpack([deals, possible, dead_ends, union(dialogues.at.values())], size)
-    table = np.array(planned) if plans else None
-    return Played(numbers, scenarios, np.array(acts), unpack(wandered, size), table, list(plan_list), *flags)
+    acts, turns, wandered, planned = _tables(rows, size)
+    return Played(numbers, scenarios, acts, turns, wandered, planned, list(plan_list), *flags)
+
+
+class _Row(NamedTuple):
+    """The first step of one turn in each dialogue that has it, or the second, and so on."""
+
+    turn: int
+    acts: Numbers
+    detours: DialogueSet
+    plans: Numbers | None
+
+
+def _by_operator(choice: Choice, negotiation: Negotiation) -> dict[int, DialogueSet]:
+    masks: dict[int, DialogueSet] = {}
+    for step, mask in choice.acts.items():
+        number = negotiation.operator_of(step)
+        masks[number] = masks[number] | mask if number in masks else mask
+    return masks
+
+
+def _by_plan(
+    choice: Choice, negotiation: Negotiation, plan_list: dict[tuple[int, tuple[int, ...]], int]
+) -> dict[int, DialogueSet]:
+    """The dialogues by their plan's position in `plan_list`, which gains those that are new."""
+    masks: dict[int, DialogueSet] = {}
+    for steps, mask in choice.plans:
+        for rung, aiming in enumerate(choice.rungs):
+            if both := mask & aiming:
+                position = plan_list.setdefault((rung, tuple(map(negotiation.operator_of, steps))), len(plan_list))
+                masks[position] = masks.get(position, 0) | both
+    return masks
+
+
+def _tables(rows: list[_Row], size: int) -> tuple[Numbers, Numbers, Flags, Numbers | None]:
+    """`Played`'s acts, turns, detours and plans: each dialogue's steps move up over the rows in which it has none."""
+    acts = np.array([row.acts for row in rows])
+    turns = np.array([row.turn for row in rows])
+    detours = unpack([row.detours for row in rows], size)
+    plans = None if rows[0].plans is None else np.array([row.plans for row in rows])
+    if turns[-1] == len(rows) - 1:
+        return acts, np.broadcast_to(turns[:, None], acts.shape), detours, plans
+    row, dialogue = np.nonzero(acts >= 0)
+    step = (np.cumsum(acts >= 0, axis=0, dtype=np.int32) - 1)[row, dialogue]
+
+    def moved(values: NDArray[T], blank: int) -> NDArray[T]:
+        table = np.full((step.max() + 1, size), blank, values.dtype)
+        table[step, dialogue] = values
+        return table
+
+    planned = None if plans is None else moved(plans[row, dialogue], -1)
+    return moved(acts[row, dialogue], -1), moved(turns[row], -1), moved(detours[row, dialogue], 0), planned

@@ -1,9 +1,9 @@
-"""A ground planning task. A state is an int: bit i says whether fact i holds."""
+"""A ground planning task."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .condition import Condition
+from .condition import Condition, FactSet
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +29,8 @@ class Change(NamedTuple):
     """A conditional effect."""
 
     condition: Condition
-    add: int
-    delete: int
+    add: FactSet
+    delete: FactSet
 
 
 class Operator(NamedTuple):
@@ -38,8 +38,8 @@ class Operator(NamedTuple):
 
     act: Act
     precondition: Condition
-    add: int
-    delete: int
+    add: FactSet
+    delete: FactSet
     changes: tuple[Change, ...]
     cost: int
 
@@ -47,7 +47,7 @@ class Operator(NamedTuple):
 class Stratum(NamedTuple):
     """Derived facts, each a bit with its condition, that depend on earlier strata and, if recursive, on each other."""
 
-    rules: tuple[tuple[int, Condition], ...]
+    rules: tuple[tuple[FactSet, Condition], ...]
     recursive: bool
 
 
@@ -55,11 +55,11 @@ class Stratum(NamedTuple):
 class Task:
     facts: tuple[str, ...]
     """Private facts come first. They are never set in a state: conditions test them, and nothing changes them."""
-    private: int
+    private: FactSet
     operators: tuple[Operator, ...]
     strata: tuple[Stratum, ...]
-    derived: int
-    initial: int
+    derived: FactSet
+    initial: FactSet
     goal: Condition
     conditions: tuple[Condition, ...]
     """The further conditions that were grounded with the task, in the order given."""
@@ -67,17 +67,17 @@ class Task:
     """What the files say about costs that PDDL lets a planner pass over."""
 
     @property
-    def public(self) -> int:
+    def public(self) -> FactSet:
         return (1 << len(self.facts)) - 1 ^ self.private
 
-    def apply(self, operator: Operator, state: int) -> int:
+    def apply(self, operator: Operator, state: FactSet) -> FactSet:
         add, delete = operator.add, operator.delete
         for change in operator.changes:
             if change.condition.holds(state):
                 add, delete = add | change.add, delete | change.delete
         return self.derive(state & ~delete | add)
 
-    def derive(self, state: int) -> int:
+    def derive(self, state: FactSet) -> FactSet:
         """The state with exactly the derived facts that follow from its other facts."""
         state &= ~self.derived
         for rules, recursive in self.strata:

@@ -114,10 +114,10 @@ def test_no_result_depends_on_the_batch_on_pruning_or_on_the_cache(seed, monkeyp
 
 def test_guidance_by_the_sketch_changes_no_result(monkeypatch):
     fallbacks = []
-    monkeypatch.setattr(guided, "sweep", lambda on, *rest: fallbacks.append(on.vast) or sweep.sweep(on, *rest))
+    monkeypatch.setattr(guided, "sweep", lambda on, *rest: fallbacks.append(on.large) or sweep.sweep(on, *rest))
     for seed in range(500, 560):
         files = RandomDomain(seed, history=True).files()
         guided_domain = domain_of(files)
-        guided_domain.graph.vast = True
+        guided_domain.graph.large = True
         assert results(guided_domain, seed, 0, 20) == results(domain_of(files), seed, 0, 20), seed
     assert 50 < sum(fallbacks) < len(fallbacks) / 2  # Some sketches promised too much, and most did not.

@@ -6,10 +6,11 @@ It uses pyperplan where positive STRIPS can express the task, and a plain unifor
 import heapq
 import itertools
 from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from ...runtime.errors import LimitError
 from ...runtime.memo import Memo
-from ..condition import ALWAYS, NEVER, Condition, bits
+from ..condition import ALWAYS, NEVER, Condition, FactSet, bits
 from ..negotiation import Negotiation
 from .strips import Inexpressible, Knowledge, Strips
 
@@ -17,6 +18,13 @@ MAX_STATES = 200_000
 _DOUBT_AT = 500
 
 _Question = tuple[int, int, Knowledge, Condition, frozenset[int]]
+
+
+class _Move(NamedTuple):
+    step: int
+    guard: Condition
+    state: FactSet
+    floor: int
 
 
 class _Hopeless(Exception):
@@ -45,7 +53,7 @@ class Judge:
     def name(self) -> str:
         return "pyperplan" if self.strips else "uniform-cost search"
 
-    def possible(self, condition: Condition, state: int, knowledge: Knowledge) -> bool:
+    def possible(self, condition: Condition, state: FactSet, knowledge: Knowledge) -> bool:
         """Whether some values of the unknown private facts make the condition hold in a public state."""
         left = condition.given(self._public | knowledge.true | knowledge.false, state | knowledge.true)
         return not left.unless or self._satisfiable[left]
@@ -67,11 +75,11 @@ class Judge:
                     pending += [each.given(true & -true, value) for value in (0, true)]
         raise LimitError(f"the judge passed its limit of {MAX_STATES:,} cases on one condition")
 
-    def reveal(self, number: int, state: int, revealed: Knowledge) -> Knowledge:
+    def reveal(self, number: int, state: FactSet, revealed: Knowledge) -> Knowledge:
         """What is revealed once an honest speaker has said this operator in this state."""
         return self._revelations[number, state, revealed]
 
-    def _revealed(self, number: int, state: int, revealed: Knowledge) -> Knowledge:
+    def _revealed(self, number: int, state: FactSet, revealed: Knowledge) -> Knowledge:
         precondition = self._task.operators[number].precondition
         true, false = revealed
         for fact in bits(precondition.given(self._public, state).mentioned() & ~(true | false)):
@@ -81,30 +89,40 @@ class Judge:
                 false |= 1 << fact
         return Knowledge(true, false)
 
-    def allowed(self, state: int, speaker: int, knowledge: Knowledge) -> list[int]:
-        """The operators that a side may say, as far as `knowledge` can tell."""
-        moves = self._moves[state, speaker]
-        return [number for number, left, _ in moves if left is ALWAYS or self.possible(left, state, knowledge)]
+    def steps(self, state: FactSet, floor: int, knowledge: Knowledge) -> list[int]:
+        """The steps that whoever holds the floor may take, as far as `knowledge` can tell."""
+        moves = self._moves[state, floor]
+        return [step for step, left, _, _ in moves if left == ALWAYS or self.possible(left, state, knowledge)]
 
-    def _public_moves(self, position: tuple[int, int]) -> list[tuple[int, Condition, int]]:
-        state, speaker = position
-        if self.negotiation.ends.holds(state):
-            return []
-        operators = ((number, self._task.operators[number]) for number in self.negotiation.roles[speaker].operators)
-        tested = ((number, each, each.precondition.given(self._public, state)) for number, each in operators)
-        return [(number, left, self._task.apply(each, state)) for number, each, left in tested if left != NEVER]
+    allowed = steps
+
+    def _public_moves(self, position: tuple[int, int]) -> list[_Move]:
+        state, floor = position
+        negotiation = self.negotiation
+        speaker, operators = negotiation.floors[floor]
+        moves = []
+        for number in () if negotiation.ends.holds(state) else operators:
+            operator = self._task.operators[number]
+            if (left := operator.precondition.given(self._public, state)) != NEVER:
+                after = self._task.apply(operator, state)
+                moves.append(_Move(number, left, after, 1 - speaker))
+                if number in negotiation.keeps_floor[speaker] and not negotiation.ends.holds(after):
+                    moves.append(
+                        _Move(negotiation.going_on(number), left, after, negotiation.keeps_floor[speaker][number])
+                    )
+        return moves
 
     def weight(self, plan: Collection[int]) -> int:
         return sum(self.negotiation.weights[number] for number in plan)
 
     def plan(
-        self, state: int, speaker: int, knowledge: Knowledge, goal: Condition, first: Collection[int]
+        self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: Collection[int]
     ) -> list[int] | None:
-        """A cheapest plan that begins with one of the operators in `first`."""
-        return self._plans[state, speaker, knowledge, goal, frozenset(first)] if first else None
+        """A cheapest plan that begins with one of the steps in `first`."""
+        return self._plans[state, floor, knowledge, goal, frozenset(first)] if first else None
 
     def search(
-        self, state: int, speaker: int, knowledge: Knowledge, goal: Condition, first: frozenset[int]
+        self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: frozenset[int]
     ) -> list[int] | None:
         """The same, without the cache."""
         steps = itertools.count()
@@ -118,43 +136,37 @@ class Judge:
 
         try:
             if self.strips:
-                return self.strips.shortest(state, speaker, knowledge, goal, first.__contains__, on_step)
-            return self._uniform_cost(state, speaker, knowledge, goal, first, on_step)
+                return self.strips.shortest(state, floor, knowledge, goal, first.__contains__, on_step)
+            return self._uniform_cost(state, floor, knowledge, goal, first, on_step)
         except _Hopeless:
             return None
 
     def _uniform_cost(
         self,
-        state: int,
-        speaker: int,
+        state: FactSet,
+        floor: int,
         knowledge: Knowledge,
         goal: Condition,
         first: frozenset[int],
         on_step: Callable[[], None],
     ) -> list[int] | None:
-        queue: list[tuple[int, tuple[int, ...], int, int]] = [(0, (), state, speaker)]
+        queue: list[tuple[int, tuple[int, ...], int, int]] = [(0, (), state, floor)]
         done = set()
         while queue:
-            weight, plan, state, speaker = heapq.heappop(queue)
+            weight, plan, state, floor = heapq.heappop(queue)
             if plan:
-                if (state, speaker) in done:
+                if (state, floor) in done:
                     continue
-                if self.possible(goal, state, knowledge):
+                if floor < 2 and self.possible(goal, state, knowledge):
                     return list(plan)
-                done.add((state, speaker))
+                done.add((state, floor))
             on_step()
-            for number, left, after in self._moves[state, speaker]:
-                if (
-                    (plan or number in first)
-                    and (after, 1 - speaker) not in done
-                    and self.possible(left, state, knowledge)
-                ):
-                    heapq.heappush(
-                        queue, (weight + self.negotiation.weights[number], (*plan, number), after, 1 - speaker)
-                    )
+            for number, left, after, held in self._moves[state, floor]:
+                if (plan or number in first) and (after, held) not in done and self.possible(left, state, knowledge):
+                    heapq.heappush(queue, (weight + self.negotiation.weights[number], (*plan, number), after, held))
         return None
 
-    def _hopeful(self, state: int, knowledge: Knowledge, goal: Condition) -> bool:
+    def _hopeful(self, state: FactSet, knowledge: Knowledge, goal: Condition) -> bool:
         """False if the goal needs a fact to change that no act could ever change."""
         fixed, values = (self._public & ~self._task.derived) | knowledge.true | knowledge.false, state | knowledge.true
         before = None

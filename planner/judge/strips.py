@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from pyperplan.search import breadth_first_search
@@ -12,6 +13,7 @@ from ..condition import Condition, bits
 from ..negotiation import Negotiation
 
 _MOST_CASES = 256
+_PAUSE = -1
 
 State = frozenset[str]
 Step = tuple[Operator, State]
@@ -31,7 +33,10 @@ class Inexpressible(Exception):
 
 
 class Strips:
-    """A negative literal becomes a fact of its own, `or` becomes several operators, and whose turn it is a fact."""
+    """A negative literal becomes a fact of its own, `or` becomes several operators, and who holds the floor a fact.
+
+    A step that goes on is followed by a pause, so that a plan's length is its cost.
+    """
 
     def __init__(self, negotiation: Negotiation, afresh: bool = False) -> None:
         """Unless it plans `afresh`, it remembers the successors that pyperplan has found for a state."""
@@ -40,7 +45,7 @@ class Strips:
             raise Inexpressible("derived predicates")
         if any(operator.changes for operator in task.operators):
             raise Inexpressible("conditional effects")
-        if len(set(negotiation.weights)) > 1:
+        if len({operator.cost for operator in task.operators} | ({1} if negotiation.floors[2:] else set())) > 1:
             raise Inexpressible("action costs")
         preconditions = [_cases(operator.precondition) for operator in task.operators]
         goals = [
@@ -59,20 +64,28 @@ class Strips:
         self._ends = [facts for _, facts in self._goals[negotiation.ends]]
         self._needs: dict[int, Case] = {}  # By an operator's identity, what it needs of the private facts.
         self._operators: list[Operator] = []
-        for speaker, role in enumerate(negotiation.roles):
-            mine, theirs = {f"turn {speaker}"}, {f"turn {1 - speaker}"}
-            for number in role.operators:
+        self._mid_turn = {
+            f"{kind} {floor}" for kind in ("turn", "pause") for floor in range(2, len(negotiation.floors))
+        }
+        for floor, (speaker, operators) in enumerate(negotiation.floors):
+            mine, keeps = {f"turn {floor}"}, negotiation.keeps_floor[speaker]
+            if floor > 1:
+                self._add(Operator(_PAUSE, {f"pause {floor}"}, mine, {f"pause {floor}"}), 0, 0)
+            for number in operators:
                 add = task.operators[number].add
                 delete = task.operators[number].delete & ~add
-                for true, false in preconditions[number]:
-                    needs = self._facts(true, false) | mine
-                    operator = Operator(
-                        number, needs, self._facts(add, delete) | theirs, self._facts(delete, add) | mine
-                    )
-                    self._operators.append(operator)
-                    self._needs[id(operator)] = (true & task.private, false & task.private)
+                steps = {number: f"turn {1 - speaker}"}
+                if number in keeps:
+                    steps[negotiation.going_on(number)] = f"pause {keeps[number]}"
+                for (step, then), (true, false) in product(steps.items(), preconditions[number]):
+                    effects = self._facts(add, delete) | {then}, self._facts(delete, add) | mine
+                    self._add(Operator(step, self._facts(true, false) | mine, *effects), true, false)
         self._known = None if afresh else Memo(self._steps_of_all, 1 << 13)
         self._starts = Memo[tuple[int, int], State](lambda at: self._facts(at[0], ~at[0]) | {f"turn {at[1]}"}, 1 << 13)
+
+    def _add(self, operator: Operator, true: int, false: int) -> None:
+        self._operators.append(operator)
+        self._needs[id(operator)] = (true & self._task.private, false & self._task.private)
 
     def _facts(self, true: int, false: int) -> State:
         names = self._task.facts
@@ -97,7 +110,7 @@ class Strips:
     def shortest(
         self,
         state: int,
-        speaker: int,
+        floor: int,
         knowledge: Knowledge,
         goal: Condition,
         first: Callable[[int], bool],
@@ -109,9 +122,9 @@ class Strips:
             for (true, false), facts in self._goals[goal]
             if not (true & knowledge.false or false & knowledge.true)
         ]
-        turn = _Turn(self._starts[state, speaker], first, goals, self._successors(knowledge), on_step)
+        turn = _Turn(self._starts[state, floor], first, goals, self._mid_turn, self._successors(knowledge), on_step)
         plan = breadth_first_search(turn) if goals else None
-        return None if plan is None else [operator.name for operator in plan]
+        return None if plan is None else [operator.name for operator in plan if operator.name != _PAUSE]
 
 
 def _task_of(operators: list[Operator]) -> Task:
@@ -126,14 +139,20 @@ class _Turn(Task):
         start: State,
         first: Callable[[int], bool],
         goals: Sequence[State],
+        mid_turn: set[str],
         successors: Callable[[State], list[Step]],
         on_step: Callable[[], None] | None,
     ) -> None:
         super().__init__("turn", (), frozenset({"root"}), goals, ())
+        self._mid_turn = mid_turn
         self._start, self._first, self._successors, self._on_step = start, first, successors, on_step
 
     def goal_reached(self, state: State) -> bool:
-        return state is not self.initial_state and any(map(state.issuperset, self.goals))
+        return (
+            state is not self.initial_state
+            and any(map(state.issuperset, self.goals))
+            and state.isdisjoint(self._mid_turn)
+        )
 
     def get_successor_states(self, state: State) -> list[Step]:
         if self._on_step:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from ...runtime.errors import Place, did_you_mean
 from ...runtime.source import Source
 from .syntax import Block, Item, Word, as_block, as_word, quote, read_block
-from .vocabulary import Effect, Typed, Vocabulary, numeric_fluents
+from .vocabulary import Effect, Typed, Vocabulary
 
 _REQUIREMENTS = (
     ":strips :typing :adl :equality :negation :negative-preconditions :disjunctive-preconditions "
     ":existential-preconditions :universal-preconditions :quantified-preconditions :conditional-effects "
-    ":derived-predicates :action-costs"
+    ":derived-predicates :action-costs :fluents :numeric-fluents"
 )
+"""Many files require fluents and use none. One that is used is refused where it stands."""
 _UNSUPPORTED = {
     ":durative-action": "durative actions",
     ":durative-actions": "durative actions",
@@ -94,7 +95,7 @@ def read_definition(domain: Source, problem: Source) -> Definition:
             vocabulary.declare(vocabulary.functions, item, "function")
         elif item not in ("-", "number"):
             raise item.place.error(f"functions of type '{item}': object fluents are not supported")
-    _check_requirements(_contents(sections[":requirements"] + parts[":requirements"]), vocabulary)
+    _check_requirements(_contents(sections[":requirements"] + parts[":requirements"]))
     vocabulary.functions.setdefault("total-cost", [])
 
     actions: dict[str, Schema] = {}
@@ -143,14 +144,11 @@ def _refuse_unsupported(keyword: str, place: Place) -> None:
         raise place.error(f"'{keyword}': {_UNSUPPORTED[keyword]} are not supported")
 
 
-def _check_requirements(items: list[Item], vocabulary: Vocabulary) -> None:
+def _check_requirements(items: list[Item]) -> None:
     for item in items:
         word = as_word(item, "a requirement")
         _refuse_unsupported(word, word.place)
-        if word in (":fluents", ":numeric-fluents"):
-            if "total-cost" not in vocabulary.functions:  # Many files declare these just to have action costs.
-                raise numeric_fluents(word)
-        elif word not in _REQUIREMENTS.split():
+        if word not in _REQUIREMENTS.split():
             raise word.place.error(f"unknown requirement '{word}'{did_you_mean(word, _REQUIREMENTS.split())}")
 
 

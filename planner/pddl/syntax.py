@@ -12,14 +12,17 @@ _TOKEN = re.compile(r"[()]|\??[^\s()?]+|\?")
 
 class Word(str):
     place: Place
+    spelling: str
+    """As the file has it, capitals included."""
 
-    def __new__(cls, text: str, place: Place) -> "Word":
+    def __new__(cls, text: str, place: Place, spelling: str = "") -> "Word":
         word = super().__new__(cls, text)
         word.place = place
+        word.spelling = spelling or str(text)
         return word
 
-    def __reduce__(self) -> tuple[type, tuple[str, Place]]:
-        return Word, (str(self), self.place)
+    def __reduce__(self) -> tuple[type, tuple[str, Place, str]]:
+        return Word, (str(self), self.place, self.spelling)
 
 
 class Block(list["Word | Block"]):
@@ -64,7 +67,8 @@ def read_block(text: str, start: Place) -> Block:
     closed = start
     for number, line in enumerate(text.split("\n"), start.line):
         place = Place(start.file, number)
-        for token in _TOKEN.findall(line.partition(";")[0].lower()):
+        for spelling in _TOKEN.findall(line.partition(";")[0]):
+            token = spelling.lower()
             if "\ufffd" in token:
                 raise place.error(f"'{token}' is not UTF-8 text; save the file as UTF-8")
             if len(stack) == 1 and top:
@@ -84,7 +88,7 @@ def read_block(text: str, start: Place) -> Block:
                 closed = place
             else:
                 _refuse_misplaced(token, stack, place)
-                stack[-1].append(Word(token, place))
+                stack[-1].append(Word(token, place, spelling))
     if len(stack) > 1:
         raise stack[-1].place.error(f"missing ')': {quote(stack[-1])} is never closed")
     if not top:

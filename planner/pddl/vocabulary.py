@@ -47,6 +47,8 @@ class Vocabulary:
     def __init__(self) -> None:
         self.parents: dict[str, list[str]] = {"object": []}
         self.objects: dict[str, str] = {}
+        self.spellings: dict[str, str] = {}
+        """Each object's name as it was first declared, capitals included."""
         self.predicates: dict[str, Typed] = {}
         self.functions: dict[str, Typed] = {}
         self._members: dict[str, list[str]] = {}
@@ -85,6 +87,7 @@ class Vocabulary:
 
     def declare_objects(self, items: list[Item]) -> None:
         for name, kind in self.typed(items, variables=False):
+            self.spellings.setdefault(name, name.spelling)
             if self.objects.setdefault(name, kind) != kind:
                 raise name.place.error(f"object '{name}' is declared twice, as {self.objects[name]} and as {kind}")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from .graph import Allowed, Graph, Node
 from .guided import guided_paths
-from .sweep import NOWHERE, Openings, Vast, sweep
+from .sweep import NOWHERE, GraphTooLarge, Openings, sweep
 
 
 class Found(NamedTuple):
@@ -14,7 +14,7 @@ class Found(NamedTuple):
     openings: Openings
     """The openings that begin a cheapest plan for that rung."""
     plans: Callable[[Openings], Iterator[tuple[tuple[int, ...], int]]]
-    """Given one of those openings for each dialogue: whole plans, as operator numbers, with their dialogues."""
+    """Given one of those openings for each dialogue: whole plans, as steps, with their dialogues."""
 
 
 class Search(Protocol):
@@ -26,7 +26,7 @@ class Search(Protocol):
 def batched_search(graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]) -> Found:
     try:
         rungs, goals, useful = sweep(graph, openings, ladder, allowed, wanted, while_small=bool(graph.history))
-    except Vast:
+    except GraphTooLarge:
         rungs, goals, useful = guided_paths(graph, openings, ladder, allowed, wanted)
 
     def plans(chosen: Openings) -> Iterator[tuple[tuple[int, ...], int]]:

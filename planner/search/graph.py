@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from ...runtime.errors import LimitError
 from ...runtime.memo import Memo
-from ..condition import NEVER, Condition, untangle
+from ..condition import NEVER, Condition, FactSet, untangle
 from ..negotiation import Negotiation
-from .masks import Outlook, union
+from .masks import BeliefState, DialogueSet, union
 from .successors import Successors
 
 FEASIBLE = 2
 """Ladders 0 and 1 are the roles'. This one has a single rung: a deal and the end."""
 
 _CACHE_BYTES = 60_000_000
-_VAST_NODES = 20_000
+_LARGE_NODES = 20_000
 
 
 class Guard:
@@ -28,23 +28,26 @@ class Guard:
         self.condition = condition
 
 
-class Allowed(dict[Guard, int]):
-    """For each guard, the dialogues in which an outlook does not rule it out. Each is worked out when first needed."""
+class Allowed(dict[Guard, DialogueSet]):
+    """For each guard, the dialogues in which a belief state does not rule it out, worked out when first needed."""
 
-    def __init__(self, outlook: Outlook) -> None:
-        self.outlook = outlook
+    def __init__(self, beliefs: BeliefState) -> None:
+        self.beliefs = beliefs
 
-    def __missing__(self, guard: Guard) -> int:
-        mask = self[guard] = self.outlook.allows(guard.condition)
+    def __missing__(self, guard: Guard) -> DialogueSet:
+        mask = self[guard] = self.beliefs.allows(guard.condition)
         return mask
 
 
-Edge = tuple[int, Guard, "Node", int]
-"""An operator's number, its guard, the node that it leads to, and its weight."""
+class Edge(NamedTuple):
+    step: int
+    guard: Guard
+    target: "Node"
+    weight: int
 
 
-class Standing(NamedTuple):
-    """What a public state means to the two sides."""
+class Status(NamedTuple):
+    """Which goal tests a public state passes."""
 
     ended: bool
     deal: bool
@@ -52,18 +55,38 @@ class Standing(NamedTuple):
     """For each ladder, the rungs that this state satisfies if their guards hold."""
 
 
+_MID_TURN = Status(False, False, ((), (), ()))
+"""Plans end where a turn does."""
+
+
 class Node:
-    """A public state, and whose turn it is."""
+    """A public state, and who holds the floor."""
 
-    __slots__ = ("edges", "key", "speaker", "standing", "state")
+    __slots__ = ("edges", "floor", "key", "speaker", "state", "status")
 
-    def __init__(self, state: int, speaker: int, key: bytes, standing: Standing) -> None:
+    def __init__(self, state: FactSet, floor: int, speaker: int, key: bytes, status: Status) -> None:
         self.state = state
+        self.floor = floor
         self.speaker = speaker
         self.key = key
         """Equal for equal nodes, even if the graph was forgotten in between."""
-        self.standing = standing
+        self.status = status
         self.edges: list[Edge] | None = None
+
+    @property
+    def standing(self) -> Status:
+        return self.status
+
+
+class Move(NamedTuple):
+    """An act that a node allows, for those who follow one dialogue."""
+
+    guard: Condition
+    """What it asks of the drawn facts."""
+    ends_turn: Node
+    """Where the dialogue stands if the turn ends with it. That is `goes_on` if the partner could say nothing."""
+    goes_on: Node | None
+    """Where it stands if another move follows in the same turn. None if none may."""
 
 
 class Graph:
@@ -73,15 +96,16 @@ class Graph:
         self.ladders = (roles[0].ladder, roles[1].ladder, (negotiation.closed_deal,))
         self._node_bytes = 250 + len(task.facts) // 4
         self._public = task.public
-        self._key_bytes = len(task.facts) // 8 + 1
-        self._successors = [Successors(task, role.operators) for role in roles]
-        self.vast = False
+        self._floor_bits = (len(negotiation.floors) - 1).bit_length()
+        self._key_bytes = (len(task.facts) + self._floor_bits + 7) // 8
+        self._successors = [Successors(task, floor.operators) for floor in negotiation.floors]
+        self.large = False
         """Whether the graph has ever had a great many nodes."""
         self._nodes: dict[bytes, Node] = {}
         self._edges = 0
         self._guards = Memo(_guard)
         self._fixed_guards: dict[int, Guard | None] = {}
-        self._standings = Memo(self._standing, 1 << 14)
+        self._statuses = Memo(self._status, 1 << 14)
         self._telling = negotiation.ends.mentioned() | task.goal.mentioned()
         for ladder in self.ladders:
             for rung in ladder:
@@ -92,7 +116,7 @@ class Graph:
         return self.node(self.negotiation.task.initial, 0)
 
     @cached_property
-    def history(self) -> int:
+    def history(self) -> FactSet:
         """The public facts that can only stand in a plan's way, such as "already asked", or that nothing tests."""
         task = self.negotiation.task
         needed = task.derived | self.negotiation.ends.mentioned()
@@ -115,27 +139,45 @@ class Graph:
         )
         return Graph(dataclasses.replace(self.negotiation, task=dataclasses.replace(task, operators=operators)))
 
-    def node(self, state: int, speaker: int) -> Node:
+    def node(self, state: FactSet, floor: int) -> Node:
         # Bytes, because Python hashes ints that differ in one high bit to only 61 different values.
-        key = (state << 1 | speaker).to_bytes(self._key_bytes, "little")
+        key = (state << self._floor_bits | floor).to_bytes(self._key_bytes, "little")
         node = self._nodes.get(key)
         if node is None:
-            node = self._nodes[key] = Node(state, speaker, key, self._standings[state & self._telling])
+            status = self._statuses[state & self._telling] if floor < 2 else _MID_TURN
+            node = self._nodes[key] = Node(state, floor, self.negotiation.floors[floor].speaker, key, status)
         return node
 
     def edges(self, node: Node) -> list[Edge]:
-        """What the public state lets the speaker say, in the order of the task's operators."""
+        """The steps that the public state allows its speaker, in the order of the task's operators."""
         if node.edges is None:
             edges = []
-            if not node.standing.ended:
-                weights, listener, fixed = self.negotiation.weights, 1 - node.speaker, self._fixed_guards
-                for number, state in self._successors[node.speaker].expand(node.state):
+            if not node.status.ended:
+                negotiation, listener, fixed = self.negotiation, 1 - node.speaker, self._fixed_guards
+                weights, keeps = negotiation.weights, negotiation.keeps_floor[node.speaker]
+                for number, state in self._successors[node.floor].expand(node.state):
                     if guard := fixed.get(number) or self._guard_at(number, node.state):
-                        edges.append((number, guard, self.node(state, listener), weights[number]))
+                        target = self.node(state, listener)
+                        edges.append(Edge(number, guard, target, weights[number]))
+                        if number in keeps and not target.status.ended:
+                            step = negotiation.going_on(number)
+                            edges.append(Edge(step, guard, self.node(state, keeps[number]), weights[step]))
             self._edges += len(edges)
-            self.vast = self.vast or len(self._nodes) > _VAST_NODES
+            self.large = self.large or len(self._nodes) > _LARGE_NODES
             node.edges = edges
         return node.edges
+
+    def moves(self, node: Node) -> dict[int, Move]:
+        """The same edges by operator."""
+        moves: dict[int, Move] = {}
+        for step, guard, target, _ in self.edges(node):
+            number = self.negotiation.operator_of(step)
+            if number == step:
+                moves[number] = Move(guard.condition, target, None)
+            elif self.edges(target):
+                passed = moves[number].ends_turn
+                moves[number] = Move(guard.condition, passed if self.edges(passed) else target, target)
+        return moves
 
     def trim(self) -> None:
         """Forget the graph if it has outgrown its memory. Nodes that callers hold stay usable."""
@@ -145,7 +187,7 @@ class Graph:
             self._nodes = {}
             self._edges = 0
 
-    def _guard_at(self, number: int, state: int) -> Guard | None:
+    def _guard_at(self, number: int, state: FactSet) -> Guard | None:
         operator = self.negotiation.task.operators[number]
         try:
             guard = self._guards[operator.precondition.given(self._public, state)]
@@ -155,13 +197,13 @@ class Graph:
             self._fixed_guards[number] = guard
         return guard
 
-    def _standing(self, state: int) -> Standing:
+    def _status(self, state: FactSet) -> Status:
         try:
             guards = [[self._guards[rung.given(self._public, state)] for rung in ladder] for ladder in self.ladders]
         except LimitError as error:
             raise LimitError(f"a role's goal: {error}") from None
         rungs = tuple(tuple((rung, guard) for rung, guard in enumerate(each) if guard) for each in guards)
-        return Standing(self.negotiation.ends.holds(state), self.negotiation.task.goal.holds(state), rungs)
+        return Status(self.negotiation.ends.holds(state), self.negotiation.task.goal.holds(state), rungs)
 
 
 def _guard(condition: Condition) -> Guard | None:

@@ -1,4 +1,4 @@
-"""Search in a graph that is vast because its states keep the dialogue's history.
+"""Search in a graph that is large because its states keep the dialogue's history.
 
 The sketch, which forgets that history, tells what a plan costs at least and where it must pass. One real plan along
 those lines shows that an opening is cheapest. Only dialogues that have no such plan need a sweep of the real graph.
@@ -17,10 +17,10 @@ _DEEPEST = 300
 def guided_paths(graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int]) -> Paths:
     sketch, kept = graph.sketch, ~graph.history
     sketch.trim()
-    image = Memo[Node, Node](lambda node: sketch.node(node.state & kept, node.speaker))
-    hopes = may_reach(graph.negotiation.task, openings, graph.ladders[ladder], allowed.outlook)
+    image = Memo[Node, Node](lambda node: sketch.node(node.state & kept, node.floor))
+    hopes = may_reach(graph.negotiation.task, openings, graph.ladders[ladder], allowed.beliefs)
     wanted = [mask & hope for mask, hope in zip(wanted, hopes, strict=True)]
-    outlined = [((number, guard, image[node], weight), mask) for (number, guard, node, weight), mask in openings]
+    outlined = [(edge._replace(target=image[edge.target]), mask) for edge, mask in openings]
     bound = sweep(sketch, outlined, ladder, allowed, wanted)
 
     goals: Layers = {}
@@ -36,7 +36,7 @@ def guided_paths(graph: Graph, openings: Openings, ladder: int, allowed: Allowed
             tried[cost, node] = before | left
             untried = left
             if due := left & bound.goals.get(cost, NOWHERE).get(image[node], 0):
-                for rung, guard in node.standing.rungs[ladder]:
+                for rung, guard in node.status.rungs[ladder]:
                     if arrived := due & bound.rungs[rung] & allowed[guard]:
                         mark(goals, cost, node, arrived)
                         left ^= arrived

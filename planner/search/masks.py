@@ -1,4 +1,4 @@
-"""Sets of dialogues in a batch. A mask is an int: bit i stands for dialogue i, so one `&` tests them all."""
+"""Sets of the dialogues in a batch, as bit masks, so that one `&` tests them all."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -13,7 +13,11 @@ K = TypeVar("K", bound=int)
 
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
-Luck = NDArray[np.uint64]
+Random64 = NDArray[np.uint64]
+"""Random 64-bit numbers."""
+Luck = Random64
+DialogueSet = int
+"""A mask: bit i stands for dialogue i of a batch."""
 
 _positions = Memo[int, tuple[int, ...]](lambda facts: tuple(bits(facts)), 1 << 14)
 
@@ -25,24 +29,24 @@ def union(masks: Iterable[int]) -> int:
     return result
 
 
-def without(mask: int, others: int) -> int:
+def without(mask: DialogueSet, others: DialogueSet) -> DialogueSet:
     """`mask & ~others`, which is slower because Python builds a negative number for it."""
     return mask ^ (mask & others)
 
 
-def pack(rows: Flags) -> list[int]:
+def pack(rows: Flags) -> list[DialogueSet]:
     """One mask for each row of a [rows, dialogues] table."""
     return [int.from_bytes(row, "little") for row in np.packbits(np.ascontiguousarray(rows), axis=1, bitorder="little")]
 
 
-def unpack(masks: Sequence[int], size: int) -> Flags:
+def unpack(masks: Sequence[DialogueSet], size: int) -> Flags:
     """The [masks, dialogues] table."""
     width = (size + 7) // 8
     data = np.frombuffer(b"".join(mask.to_bytes(width, "little") for mask in masks), np.uint8)
     return np.unpackbits(data.reshape(len(masks), width), axis=1, count=size, bitorder="little").view(np.bool_)
 
 
-def labels(masks: Mapping[int, int], size: int) -> Numbers:
+def labels(masks: Mapping[int, DialogueSet], size: int) -> Numbers:
     """For each dialogue, the key of the one mask that holds it, or -1."""
     digits = [0] * (max(masks, default=0) + 1).bit_length()
     for label, mask in masks.items():
@@ -60,7 +64,7 @@ def _numbers(digits: list[int], size: int) -> Numbers:
     return result.astype(np.int64)
 
 
-def pick_evenly(options: Mapping[K, int], luck: Luck) -> dict[K, int]:
+def pick_evenly(options: Mapping[K, DialogueSet], random: Random64) -> dict[K, DialogueSet]:
     """Leave each dialogue in one of the masks that hold it, each as likely as the next.
 
     Counts are kept as binary digits, one mask each, so the cost does not grow with the number of ties.
@@ -76,7 +80,7 @@ def pick_evenly(options: Mapping[K, int], luck: Luck) -> dict[K, int]:
     if len(counts) <= 1:
         return {key: mask for key, mask in options.items() if mask}
 
-    to_skip = (luck >> np.uint64(33)).astype(np.int64) * _numbers(counts, len(luck)) >> 31
+    to_skip = (random >> np.uint64(33)).astype(np.int64) * _numbers(counts, len(random)) >> 31
     countdown = pack(to_skip.astype(np.int32) & (1 << np.arange(len(counts), dtype=np.int32))[:, None] != 0)
     waiting = union(counts)
     picked = {}
@@ -92,15 +96,15 @@ def pick_evenly(options: Mapping[K, int], luck: Luck) -> dict[K, int]:
     return picked
 
 
-class Outlook:
+class BeliefState:
     """For each fact, the dialogues in which it may be true, and those in which it may be false."""
 
-    def __init__(self, may_hold: list[int], may_fail: list[int], everyone: int) -> None:
+    def __init__(self, may_hold: list[DialogueSet], may_fail: list[DialogueSet], everyone: DialogueSet) -> None:
         self.may_hold = may_hold
         self.may_fail = may_fail
         self.everyone = everyone
 
-    def allows(self, condition: Condition) -> int:
+    def allows(self, condition: Condition) -> DialogueSet:
         """The dialogues in which nothing known rules the condition out. Exact if the condition is untangled."""
         mask = self.everyone
         for fact in _positions[condition.true]:
@@ -111,7 +115,7 @@ class Outlook:
             mask &= self._may_refute(part)
         return mask
 
-    def _may_refute(self, condition: Condition) -> int:
+    def _may_refute(self, condition: Condition) -> DialogueSet:
         mask = union(self.may_fail[fact] for fact in _positions[condition.true])
         mask |= union(self.may_hold[fact] for fact in _positions[condition.false])
         return mask | union(map(self.allows, condition.unless))

@@ -3,14 +3,16 @@
 from ..condition import Condition, bits
 from ..task import Task
 from .graph import Edge
-from .masks import Outlook
+from .masks import BeliefState
 
 
-def may_reach(task: Task, openings: list[tuple[Edge, int]], goals: tuple[Condition, ...], known: Outlook) -> list[int]:
+def may_reach(
+    task: Task, openings: list[tuple[Edge, int]], goals: tuple[Condition, ...], known: BeliefState
+) -> list[int]:
     """For each goal, a mask that holds at least the dialogues that can reach it through one of the `openings`."""
     public = range(len(known.may_hold), len(task.facts))
-    outlook = Outlook(known.may_hold + [0] * len(public), known.may_fail + [0] * len(public), known.everyone)
-    hold, fail = outlook.may_hold, outlook.may_fail
+    beliefs = BeliefState(known.may_hold + [0] * len(public), known.may_fail + [0] * len(public), known.everyone)
+    hold, fail = beliefs.may_hold, beliefs.may_fail
 
     def widen(side: list[int], facts: int, mask: int) -> None:
         for fact in bits(facts):
@@ -31,13 +33,13 @@ def may_reach(task: Task, openings: list[tuple[Edge, int]], goals: tuple[Conditi
         before = (hold.copy(), fail.copy())
         for stratum in task.strata:
             for fact, condition in stratum.rules:
-                widen(hold, fact, outlook.allows(condition))
+                widen(hold, fact, beliefs.allows(condition))
         for operator in task.operators:
-            if mask := outlook.allows(operator.precondition):
+            if mask := beliefs.allows(operator.precondition):
                 widen(hold, operator.add, mask)
                 widen(fail, operator.delete, mask)
                 for change in operator.changes:
-                    applies = mask & outlook.allows(change.condition)
+                    applies = mask & beliefs.allows(change.condition)
                     widen(hold, change.add, applies)
                     widen(fail, change.delete, applies)
-    return [outlook.allows(goal) for goal in goals]
+    return [beliefs.allows(goal) for goal in goals]

@@ -9,7 +9,7 @@ from ..judge.strips import Knowledge
 from ..negotiation import Negotiation
 from .batched import Found
 from .graph import Allowed, Graph
-from .masks import Outlook, union
+from .masks import BeliefState, union
 from .sweep import Openings
 
 
@@ -28,7 +28,7 @@ class PyperplanSearch:
         best = [0] * len(openings)
         found: dict[tuple[int, int], list[int]] = {}
         for dialogue, positions in choices.items():
-            knowledge = _knowledge(allowed.outlook, dialogue)
+            knowledge = _knowledge(allowed.beliefs, dialogue)
             for rung, goal in enumerate(graph.ladders[ladder]):
                 if not wanted[rung] >> dialogue & 1:
                     continue
@@ -36,29 +36,29 @@ class PyperplanSearch:
                 for position in positions:
                     number, _, node, _ = openings[position][0]
                     rest = []
-                    if not self._judge.possible(goal, node.state, knowledge):
-                        moves = self._judge.allowed(node.state, node.speaker, knowledge)
-                        rest = self._judge.plan(node.state, node.speaker, knowledge, goal, moves)
+                    if node.floor > 1 or not self._judge.possible(goal, node.state, knowledge):
+                        moves = self._judge.steps(node.state, node.floor, knowledge)
+                        rest = self._judge.plan(node.state, node.floor, knowledge, goal, moves)
                     if rest is not None:
                         plans[position] = [number, *rest]
                 if plans:
-                    shortest = min(map(len, plans.values()))
+                    shortest = min(map(self._judge.weight, plans.values()))
                     rungs[rung] |= 1 << dialogue
                     for position, plan in plans.items():
-                        if len(plan) == shortest:
+                        if self._judge.weight(plan) == shortest:
                             best[position] |= 1 << dialogue
                             found[dialogue, plan[0]] = plan
                     break
 
         def trace(chosen: Openings) -> Iterator[tuple[tuple[int, ...], int]]:
             for edge, mask in chosen:
-                yield from ((tuple(found[dialogue, edge[0]]), 1 << dialogue) for dialogue in bits(mask))
+                yield from ((tuple(found[dialogue, edge.step]), 1 << dialogue) for dialogue in bits(mask))
 
         return Found(rungs, [(edge, mask) for (edge, _), mask in zip(openings, best, strict=True) if mask], trace)
 
 
-def _knowledge(outlook: Outlook, dialogue: int) -> Knowledge:
+def _knowledge(beliefs: BeliefState, dialogue: int) -> Knowledge:
     def ruled_out(side: list[int]) -> int:
         return union(1 << fact for fact, mask in enumerate(side) if not mask >> dialogue & 1)
 
-    return Knowledge(true=ruled_out(outlook.may_fail), false=ruled_out(outlook.may_hold))
+    return Knowledge(true=ruled_out(beliefs.may_fail), false=ruled_out(beliefs.may_hold))

@@ -30,7 +30,7 @@ class Paths(NamedTuple):
     """Where those plans pass. Each cheapest opening is there, and the first of its plans in the order of edges."""
 
 
-class Vast(Exception):
+class GraphTooLarge(Exception):
     """The graph has turned out too large to sweep if there is another way."""
 
 
@@ -41,7 +41,7 @@ def mark(layers: Layers, cost: int, node: Node, mask: int) -> None:
 
 def search_limits(graph: Graph, allowed: Allowed) -> tuple[int, int]:
     """How many steps a search may take, and how many nodes it may keep masks for."""
-    return _most_steps(graph), MASK_BYTES // (allowed.outlook.everyone.bit_length() // 4 + 1)
+    return _most_steps(graph), MASK_BYTES // (allowed.beliefs.everyone.bit_length() // 4 + 1)
 
 
 def _most_steps(graph: Graph) -> int:
@@ -58,7 +58,7 @@ def too_far(graph: Graph) -> TooWide:
 def sweep(
     graph: Graph, openings: Openings, ladder: int, allowed: Allowed, wanted: list[int], while_small: bool = False
 ) -> Paths:
-    """With `while_small`, raises `Vast` once the graph is."""
+    """With `while_small`, raises `GraphTooLarge` once the graph is."""
     layers, arrivals = _forward(graph, openings, ladder, allowed, wanted, while_small)
     rungs = [0] * len(wanted)
     for _, _, rung, mask in arrivals:
@@ -104,7 +104,7 @@ def _forward(
             if mask := mask & left:
                 unseen[node] = left ^ mask
                 layer[node] = mask
-                for rung, guard in node.standing.rungs[ladder]:
+                for rung, guard in node.status.rungs[ladder]:
                     if arrived := mask & wanted[rung] & allowed[guard]:
                         arrivals.append((cost, node, rung, arrived))
                         reached[rung] |= arrived
@@ -117,10 +117,10 @@ def _forward(
         for node, mask in layer.items():
             if steps > doubt_at:  # Showing by search that a rung is out of reach would visit every state.
                 doubt_at = MAX_STEPS
-                hopes = may_reach(task, openings, graph.ladders[ladder], allowed.outlook)
+                hopes = may_reach(task, openings, graph.ladders[ladder], allowed.beliefs)
                 wanted = [mask & hope for mask, hope in zip(wanted, hopes, strict=True)]
                 searching = union(wanted)
-            if node.standing.ended or not (mask := mask & searching):
+            if node.status.ended or not (mask := mask & searching):
                 continue
             expanded[node] = mask
             edges = node.edges or graph.edges(node)
@@ -132,8 +132,8 @@ def _forward(
                         ahead, last_weight = pending.setdefault(cost + weight, {}), weight
                     ahead[target] = ahead[target] | onward if target in ahead else onward
             steps += len(edges)
-            if while_small and graph.vast:
-                raise Vast
+            if while_small and graph.large:
+                raise GraphTooLarge
             if steps > most_steps or stored + len(ahead) > room:
                 raise too_far(graph)
     return layers, arrivals
