@@ -15,8 +15,8 @@ from measure import header, row, use_one_core
 from foretalk.agents.neural import load_data, load_model, train
 from foretalk.agents.neural.data import locate
 from foretalk.agents.neural.devices import cpu_threads
-from foretalk.agents.neural.responders.responder import Responder
-from foretalk.agents.neural.responders.talks import talks
+from foretalk.agents.neural.models.responders.responder import Responder
+from foretalk.agents.neural.models.responders.talks import talks
 from foretalk.corpus import read
 from foretalk.runtime.garbage import rare_collections
 

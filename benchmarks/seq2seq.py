@@ -16,8 +16,8 @@ from measure import header, row
 
 from foretalk.agents import selfplay
 from foretalk.agents.neural import NeuralAgent, load_data, load_model, train
-from foretalk.agents.neural.seq2seq import Seq2Seq
-from foretalk.agents.neural.sides import sides
+from foretalk.agents.neural.models.sides import sides
+from foretalk.agents.neural.models.words.seq2seq import Seq2Seq
 from foretalk.agents.neural.user import user_folder
 from foretalk.corpus import Dialogue
 from foretalk.domains.bargain.division import SELECTION

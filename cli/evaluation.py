@@ -60,7 +60,7 @@ _STYLES = {"per_turn": ".1%", "per_dialog": ".1%", "bleu": ".1f", "loss": ".3f"}
 @click.option("--paper", is_flag=True, help="Train each rnn with the preset paper, which takes a day without --steps.")
 def babi(as_json: bool, **arguments: Any) -> None:
     """Chen's restaurant-search agents: Table 1, the comparisons of settings, and pointer on all six tasks."""
-    from ..agents.neural.responders import reproduce_babi
+    from ..agents.neural.experiments.babi import reproduce_babi
 
     summary = reproduce_babi(**arguments, progress=options.watched())
     if as_json:

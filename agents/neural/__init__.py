@@ -12,8 +12,8 @@ if _missing := [name for name in ("torch", "safetensors", "filelock") if not fin
 
 from .agent import NeuralAgent, load_agent
 from .data import Data, load_data
+from .experiments.lookahead import reproduce_lookahead
 from .folder import load_model
-from .lookahead_study import reproduce_lookahead
-from .training import Trained, train
+from .training.run import Trained, train
 
 __all__ = ["Data", "NeuralAgent", "Trained", "load_agent", "load_data", "load_model", "reproduce_lookahead", "train"]

@@ -13,6 +13,7 @@ from ...simulator import View
 from .data import Vectors
 from .devices import cpu_threads
 from .folder import load_model
+from .scenarios import Seen
 from .settings import checked
 from .user import user_folder
 
@@ -31,6 +32,8 @@ class NeuralAgent:
         self.play = checked(self.model.play_type, play, folder)
         self.batch_size = self.model.batch_size
         self.trained_on = (card.learnt.domain, card.data.seed)
+        if card.data.scenarios is not None:
+            self.seen = Seen(card.data.scenarios)
         self.info = {"model": card.model, "weights": weights, "steps": card.progress.step, **self.play.model_dump()}
 
     def reply(self, view: View) -> str:

@@ -4,8 +4,9 @@ import hashlib
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
@@ -13,6 +14,7 @@ from ...corpus import Dialogue, read, read_meta
 from ...corpus.datasets import babi
 from ...corpus.datasets.babi_knowledge import TASKS, Knowledge, file_beside, knowledge_beside, read_knowledge, task_file
 from ...corpus.datasets.downloads import dataset_folder
+from ...domains import Task
 from ...domains.bargain import division
 from ...runtime.errors import ForetalkError, check_count
 
@@ -21,7 +23,19 @@ Vectors = dict[str, list[str]]
 
 _HELD_OUT_EVERY = 10
 _MOST_HELD_OUT = 1000
-_BABI_TASKS = {babi.NAME: 6, **{f"babi-{task}": task for task in TASKS}}
+
+
+class _Files(NamedTuple):
+    folder: str
+    train: str
+    test: str
+
+
+_BABI = {f"babi-{task}": _Files(babi.NAME, task_file(task, "trn"), task_file(task, "tst")) for task in TASKS}
+_PUBLIC = {division.NAME: _Files(division.NAME, "train.txt", "test.txt"), babi.NAME: _BABI["babi-6"], **_BABI}
+"""The data sets that `--data` takes by name."""
+_PUBLIC_VECTORS: dict[str, Vectors] = {division.NAME: {role: list(division.FACTS) for role in division.ROLES}}
+"""For public files, which have no description beside them."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +73,14 @@ def hold_out(dialogues: list[Dialogue]) -> tuple[list[Dialogue], list[Dialogue]]
 def locate(source: str | Path, *, test: bool = False) -> Path:
     """A file, or the training or test file of `dealornodeal`, `babi-1` to `babi-6`, or `dialog-babi` (task 6)."""
     name = "" if os.path.isfile(source) else str(source).lower()
-    if name == division.NAME:
-        return dataset_folder(name) / ("test.txt" if test else "train.txt")
-    if task := _BABI_TASKS.get(name):
-        return dataset_folder(babi.NAME) / task_file(task, "tst" if test else "trn")
+    if public := _PUBLIC.get(name):
+        return dataset_folder(public.folder) / (public.test if test else public.train)
     return Path(source)
+
+
+def has_public_data(task: Task) -> bool:
+    """Whether `load_data(task.name)` gives people's dialogues in this very task."""
+    return _PUBLIC_VECTORS.get(task.name) == task.vectors
 
 
 def load_data(source: str | Path, validation: str | Path | None = None, n: int | None = None) -> Data:
@@ -77,12 +94,7 @@ def load_data(source: str | Path, validation: str | Path | None = None, n: int |
     path = locate(source)
     dialogues = _read(path, n)
     meta, domain = read_meta(path), dialogues[0]["domain"]
-    if meta:
-        vectors = meta["vectors"]
-    elif domain == division.NAME:
-        vectors = {role: list(division.FACTS) for role in division.ROLES}
-    else:
-        vectors = _vectors_seen(path, dialogues)
+    vectors = meta["vectors"] if meta else _PUBLIC_VECTORS.get(domain) or _vectors_seen(path, dialogues)
     check_goals(path, dialogues, domain, vectors)
 
     if other := Path(validation) if validation else _sibling(path):
@@ -126,7 +138,9 @@ def _vectors_seen(path: Path, dialogues: list[Dialogue]) -> Vectors:
 
 
 def check_goals(path: Path, dialogues: list[Dialogue], domain: str, vectors: Vectors) -> None:
+    """Refuse dialogues of another domain, and goal vectors that do not stand for their facts as `vectors` says."""
     sizes = {role: len(facts) for role, facts in vectors.items()}
+    named = {role: frozenset(facts) - {""} for role, facts in vectors.items()}
     for dialogue in dialogues:
         goals, where = dialogue["goals"], f"{path}: dialogue '{dialogue['id']}'"
         if dialogue["domain"] != domain:
@@ -135,5 +149,12 @@ def check_goals(path: Path, dialogues: list[Dialogue], domain: str, vectors: Vec
             raise ForetalkError(f"{where} has goal vectors of lengths {found}, not {sizes}")
         if not all({*goal["vector"]} <= {0, 1} for goal in goals.values()):
             raise ForetalkError(f"{where} has a goal vector that is not binary")
+        for role, goal in goals.items():
+            by_vector = named[role].intersection(compress(vectors[role], goal["vector"]))
+            if wrong := by_vector ^ named[role].intersection(goal["facts"]):
+                raise ForetalkError(
+                    f"{where} has a goal for '{role}' whose vector and facts disagree on {min(wrong)}; "
+                    "it was written for another version of the domain"
+                )
         if strangers := {turn["role"] for turn in dialogue["turns"]} - sizes.keys():
             raise ForetalkError(f"{where} has a turn of '{min(strangers)}', who has no goal")

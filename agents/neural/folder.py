@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
@@ -17,11 +17,11 @@ from ...corpus.reading import parse_json
 from ...runtime.errors import ForetalkError
 from ...runtime.files import new_files
 from .devices import pick_device
-from .model import Model, Schema
+from .models.base import Model, Schema
+from .models.vocabulary import SPECIALS
 from .registry import model_class
-from .schedule import Progress
 from .settings import checked
-from .vocabulary import SPECIALS
+from .training.schedule import Progress
 
 FORMAT = 1
 CARD, WEIGHTS, CHECKPOINT, PLOT = "model.json", "model.safetensors", "checkpoint.safetensors", "loss.png"
@@ -36,6 +36,8 @@ class Origin(BaseModel, frozen=True):
     hash: str
     dialogues: int
     seed: int | None
+    scenarios: str | None = Field(default=None, pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$")
+    """From `pack_scenarios`. The first release did not record them."""
 
 
 class Card(BaseModel, frozen=True):

@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import Any
 
 from ...runtime.errors import ForetalkError, did_you_mean
-from .model import Model
+from .models.base import Model
 
 MODELS = {
-    "lookahead": (".lookahead", "Lookahead"),
-    "seq2seq": (".seq2seq", "Seq2Seq"),
-    "foresight": (".foresight", "Foresight"),
-    "rnn": (".responders.rnn", "Rnn"),
-    "transformer": (".responders.transformer", "Transformer"),
-    "pointer": (".responders.pointer", "Pointer"),
+    "lookahead": (".models.words.lookahead", "Lookahead"),
+    "seq2seq": (".models.words.seq2seq", "Seq2Seq"),
+    "foresight": (".models.foresight", "Foresight"),
+    "rnn": (".models.responders.rnn", "Rnn"),
+    "transformer": (".models.responders.transformer", "Transformer"),
+    "pointer": (".models.responders.pointer", "Pointer"),
 }
 
 

@@ -10,14 +10,13 @@ from typing import Any
 from filelock import FileLock
 
 from ...corpus import dialogues
-from ...domains import Domain, Task
-from ...domains.bargain.division_domain import Division
+from ...domains import Task
 from ...runtime.cache import cache_folder
 from ...runtime.errors import ForetalkError
-from .data import Data, hold_out, load_data
+from .data import Data, has_public_data, hold_out, load_data
 from .folder import FORMAT, load_model
-from .seq2seq import Seq2Seq, Seq2SeqSettings
-from .training import train
+from .models.words.seq2seq import Seq2Seq, Seq2SeqSettings
+from .training.run import train
 
 CORPUS_SEED = 7_000_001
 CORPUS_SIZE = 12_000
@@ -31,7 +30,7 @@ def user_folder(domain: Task, changes: Mapping[str, Any] | None = None, n: int |
     Its name holds a hash of the domain and the recipe, so a change to either gives a new simulator.
     `changes` to its settings, and a corpus of only `n` dialogues, are for quick trials.
     """
-    divides = isinstance(domain, Division)
+    divides = has_public_data(domain)
     settings = {**(DIVISION if divides else GENERATED), **(changes or {})}
     recipe = (FORMAT, domain.hash, CORPUS_SEED, n or CORPUS_SIZE, Seq2SeqSettings(**settings).model_dump_json())
     folder = cache_folder() / "seq2seq" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
@@ -56,6 +55,6 @@ def _finished(folder: Path) -> bool:
     return False
 
 
-def generated_data(domain: Domain, n: int, seed: int) -> Data:
+def generated_data(domain: Task, n: int, seed: int) -> Data:
     parts = hold_out(list(dialogues(domain, n, seed=seed)))
     return Data(*parts, domain.name, domain.vectors, seed, f"generated from {domain.name}")

@@ -1,6 +1,7 @@
 """Reading the dialog bAbI tasks of Bordes and Weston (2017) as ordinary records."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -31,8 +32,9 @@ def is_babi(line: bytes) -> bool:
 
 
 def split_line(line: bytes) -> tuple[int, str]:
-    """A line's own number, and the rest. The caller adds the place to an error."""
-    if match := _LINE.fullmatch(decode(line).rstrip("\r\n").replace("\N{NO-BREAK SPACE}", " ")):
+    """A line's own number, and the rest in Unicode's composed form. The caller adds the place to an error."""
+    text = unicodedata.normalize("NFC", decode(line))
+    if match := _LINE.fullmatch(text.rstrip("\r\n").replace("\N{NO-BREAK SPACE}", " ")):
         return int(match[1]), match[2]
     raise ForetalkError("a dialog bAbI line begins with its number and a space")
 

@@ -14,11 +14,12 @@ import torch
 
 from foretalk.agents import selfplay
 from foretalk.agents.neural import NeuralAgent, load_data, train
-from foretalk.agents.neural.foresight import Foresight, ForesightSettings, grammar
-from foretalk.agents.neural.foresight.grammar import Move
-from foretalk.agents.neural.foresight.imagination import imagine_partners
-from foretalk.agents.neural.foresight.needs import find_needs
-from foretalk.agents.neural.foresight.splits import payoff, renamings
+from foretalk.agents.neural.models.acts import grammar
+from foretalk.agents.neural.models.acts.grammar import Move
+from foretalk.agents.neural.models.acts.needs import find_needs
+from foretalk.agents.neural.models.foresight import Foresight, ForesightSettings
+from foretalk.agents.neural.models.foresight.imagination import imagine_partners
+from foretalk.agents.neural.models.foresight.splits import payoff, renamings
 from foretalk.corpus import dialogues, generate
 from foretalk.domains import load_domain
 from foretalk.domains.bargain.division import (
@@ -120,7 +121,7 @@ def test_it_never_calls_the_planner_the_domain_or_the_referee(folder, played):
     finally:
         sys.setprofile(None)
     ours = {name for name in modules if name.startswith("foretalk.")}
-    assert "foretalk.agents.neural.foresight.imagination" in ours
+    assert "foretalk.agents.neural.models.foresight.imagination" in ours
     assert {name for name in ours if ".neural." not in name} <= {"foretalk.runtime.memo", "foretalk.domains.view"}
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from foretalk.agents import check_agent, selfplay
 from foretalk.agents.neural import load_model, user
-from foretalk.agents.neural.jobs import Job, run_jobs
-from foretalk.agents.neural.lookahead_report import summarise
-from foretalk.agents.neural.lookahead_settings import VARIANTS
+from foretalk.agents.neural.experiments.jobs import Job, run_jobs
+from foretalk.agents.neural.experiments.lookahead_report import summarise
+from foretalk.agents.neural.models.lookahead_settings import VARIANTS
 from foretalk.domains import load_domain
 from foretalk.planner import ForetalkError
 

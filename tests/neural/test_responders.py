@@ -4,6 +4,7 @@ import math
 import re
 import shutil
 from types import SimpleNamespace
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -16,17 +17,17 @@ import torch
 
 from foretalk import agents, corpus
 from foretalk.agents.neural import load_data, load_model, train
+from foretalk.agents.neural.experiments.babi import renamed
+from foretalk.agents.neural.models.responders.beam import beam_search
+from foretalk.agents.neural.models.responders.lexicon import learn_lexicon
+from foretalk.agents.neural.models.responders.sources import Batch
+from foretalk.agents.neural.models.responders.talks import Exchange, Talk, talks
+from foretalk.agents.neural.models.responders.tracking import NONE, Tracker
+from foretalk.agents.neural.models.sides import Side
+from foretalk.agents.neural.models.vocabulary import END, ME, SPECIALS, Vocabulary
 from foretalk.agents.neural.responders import Conversation, evaluate
-from foretalk.agents.neural.responders.beam import beam_search
 from foretalk.agents.neural.responders.evaluation import evaluate_model
-from foretalk.agents.neural.responders.lexicon import learn_lexicon
 from foretalk.agents.neural.responders.scores import score
-from foretalk.agents.neural.responders.sources import Batch
-from foretalk.agents.neural.responders.study import renamed
-from foretalk.agents.neural.responders.talks import Exchange, Talk, talks
-from foretalk.agents.neural.responders.tracking import NONE, Tracker
-from foretalk.agents.neural.sides import Side
-from foretalk.agents.neural.vocabulary import END, ME, SPECIALS, Vocabulary
 from foretalk.planner import ForetalkError
 
 TINY = {"hidden": 16, "embedding": 8, "batch_size": 4, "beam": 1, "optimizer": "adamw"}
@@ -175,15 +176,33 @@ def test_the_lexicon_learns_values_and_other_words_for_them():
     ]
 
 
-def test_what_replies_keep_stating_corrects_a_row():
-    said = ["Try inn_red_oslo_a in lima"] * 3 + ["Try inn_red_oslo_b in lima", "Try inn_red_oslo_c in oslo"] * 2
-    said += ["Try inn_blue_oslo_a in lima", "Try inn_blue_oslo_a in cairo"] * 3
+def test_what_replies_keep_stating_fills_a_gap_in_a_row_but_never_overrules_it():
+    said = ["Try inn_red_oslo_a in lima", "Try inn_red_oslo_b in lima"] * 3
     talk = Talk(Side("system", (), ()), tuple(Exchange((), "hello", reply) for reply in said))
-    lexicon = learn_lexicon([talk], KNOWLEDGE)
-    assert lexicon.corrections == {"inn_red_oslo_a": {"R_town": "lima"}}
+    lexicon = learn_lexicon([talk], {**KNOWLEDGE, "inn_red_oslo_b": {"R_colour": "red"}})
+    assert lexicon.corrections == {"inn_red_oslo_b": {"R_town": "lima"}}
     tracker = Tracker(lexicon, Vocabulary(list(SPECIALS)))
-    tracked = tracker.track(talk._replace(exchanges=(Exchange(("inn_red_oslo_a R_town oslo",), "hello"),)))
-    assert tracked.values[tracked.rows.cells[0, tracker.kinds["R_town"]]] == "lima"
+    tracked = tracker.track(talk._replace(exchanges=(Exchange(("inn_red_oslo_b R_town oslo",), "hello"),)))
+    assert tracked.values[tracked.rows.cells[0, tracker.kinds["R_town"]]] == "oslo"
+
+
+def test_what_pointer_says_of_a_name_is_in_its_row_whatever_was_wished_or_learnt(pointer):
+    model = load_model(pointer).model
+    model.lexicon.corrections["inn_red_oslo_a"] = {"R_town": "lima", "R_fax": "learnt"}
+    model.use_knowledge({"inn_red_oslo_a": {"R_town": "cairo", "R_pool": "yes"}})
+    tracked = model.tracker.track(Talk(Side("system", (), ()), (Exchange((), "is inn_red_oslo_a in lima"),)))
+    name, wish = map(tracked.values.index, ("inn_red_oslo_a", "lima"))
+    sketch = model.tracker.plain["Try inn_red_oslo_a in oslo"].tokens
+    assert model._spelt(sketch, [name, wish], tracked, 0) == ["inn_red_oslo_a", "cairo"]
+    assert model.tracker.named_row(tracked, 0, name) == {"name": "inn_red_oslo_a", "R_town": "cairo"}
+
+
+@pytest.mark.parametrize(("saved", "typed"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_name_is_the_same_however_its_accents_are_encoded(pointer, tmp_path, saved, typed):
+    (tmp_path / "kb.txt").write_bytes(normalize(saved, "1 café R_colour pink\n1 café R_town málaga\n").encode())
+    conversation = Conversation(pointer, tmp_path / "kb.txt")
+    conversation.open(), conversation.say("a pink inn please")
+    assert conversation.say(normalize(typed, "in málaga"))[1:] == ["[1 found: café]", "Try café in málaga"]
 
 
 def test_scores():

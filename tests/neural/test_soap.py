@@ -4,7 +4,7 @@ torch = pytest.importorskip("torch")
 
 
 def test_a_rare_gradient_does_not_explode_when_the_basis_turns():
-    from foretalk.agents.neural.soap import Soap
+    from foretalk.agents.neural.training.soap import Soap
 
     weights = torch.zeros(8, 8, requires_grad=True)
     optimizer = Soap([{"params": [weights]}], rate=0.01, momentum=0.9)

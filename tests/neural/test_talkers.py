@@ -9,15 +9,15 @@ import pytest
 import torch
 
 from foretalk.agents.neural import NeuralAgent, load_data
-from foretalk.agents.neural.decoding import MAX_TOKENS, Chance, decode
-from foretalk.agents.neural.gru import RaggedGRU
-from foretalk.agents.neural.lookahead import Lookahead
-from foretalk.agents.neural.seq2seq import Seq2Seq
-from foretalk.agents.neural.sides import Line, Side, sides
-from foretalk.agents.neural.soap import Soap
-from foretalk.agents.neural.split_reader import SplitReader
-from foretalk.agents.neural.vocabulary import END, ME, SPECIALS, Vocabulary, tokenize
-from foretalk.agents.neural.word2vec import word2vec
+from foretalk.agents.neural.models.decoding import MAX_TOKENS, Chance, decode
+from foretalk.agents.neural.models.gru import RaggedGRU
+from foretalk.agents.neural.models.sides import Line, Side, sides
+from foretalk.agents.neural.models.vocabulary import END, ME, SPECIALS, Vocabulary, tokenize
+from foretalk.agents.neural.models.words.lookahead import Lookahead
+from foretalk.agents.neural.models.words.seq2seq import Seq2Seq
+from foretalk.agents.neural.models.words.split_reader import SplitReader
+from foretalk.agents.neural.models.words.word2vec import word2vec
+from foretalk.agents.neural.training.soap import Soap
 from foretalk.corpus import read
 from foretalk.domains import load_domain
 from foretalk.domains.bargain.division import goal_vector, parse_split
@@ -129,7 +129,7 @@ def test_seq2seq_plays_with_the_chances_that_it_trains(data, monkeypatch):
             found.append(-logits[0].log_softmax(0)[token])
             tokens = torch.tensor([token])
 
-    monkeypatch.setattr("foretalk.agents.neural.seq2seq.decode", forced)
+    monkeypatch.setattr("foretalk.agents.neural.models.words.seq2seq.decode", forced)
     with torch.no_grad():
         model.talk([side._replace(lines=side.lines[:2])], None, None)
         torch.testing.assert_close(torch.stack(found), model.surprise([model.example(side)])[-len(wanted) :])

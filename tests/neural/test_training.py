@@ -6,11 +6,12 @@ import torch
 from filelock import FileLock
 
 from foretalk.agents import selfplay
-from foretalk.agents.neural import load_agent, load_data, load_model, train, trainer
+from foretalk.agents.neural import load_agent, load_data, load_model, train
 from foretalk.agents.neural.folder import read_card
-from foretalk.agents.neural.schedule import Check, Progress
 from foretalk.agents.neural.settings import Settings
-from foretalk.corpus import export, generate, read
+from foretalk.agents.neural.training import loop as trainer
+from foretalk.agents.neural.training.schedule import Check, Progress
+from foretalk.corpus import dialogues, export, generate, read
 from foretalk.domains import load_domain
 from foretalk.domains.bargain.division import NO_DEAL, parse_split
 from foretalk.planner import ForetalkError
@@ -256,6 +257,26 @@ def test_a_folder_refuses_another_domain_and_unknown_options(trained):
 
 def test_a_folder_knows_its_corpus(trained):
     assert load_agent(str(trained), load_domain("restaurant")).trained_on == ("restaurant", 3)
+
+
+def test_a_folder_knows_the_scenarios_that_it_learnt_from(data, trained):
+    seen, learnt = load_agent(str(trained), load_domain("restaurant")).seen, [each["goals"] for each in data.train]
+    others = [each["goals"] for each in dialogues("restaurant", 30, seed=3)]
+    facts = [[goal["facts"] for goal in goals.values()] for goals in others]
+    assert list(map(seen, others)) == [each in facts[: len(learnt)] for each in facts]
+    assert seen({role: {**goal, "style": "tough"} for role, goal in learnt[0].items()})
+    assert not all(map(seen, others))
+
+
+@pytest.mark.parametrize("described", [True, False])
+def test_vectors_that_disagree_with_their_facts_are_refused(restaurant_corpus, tmp_path, described):
+    records = list(read(restaurant_corpus))
+    for record in records[30:]:
+        record["goals"]["customer"]["vector"].reverse()
+    path = tmp_path / "mixed.jsonl"
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    with pytest.raises(ForetalkError, match="goal for 'customer' whose vector and facts disagree on"):
+        load_data(restaurant_corpus, validation=path) if described else load_data(path)
 
 
 def test_seq2seq_refuses_a_dialogue_past_its_limit(restaurant_corpus, tmp_path):

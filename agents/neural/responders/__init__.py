@@ -3,6 +3,5 @@
 from .conversation import Conversation, chat
 from .evaluation import Evaluated, evaluate
 from .scores import Scores
-from .study import reproduce_babi
 
-__all__ = ["Conversation", "Evaluated", "Scores", "chat", "evaluate", "reproduce_babi"]
+__all__ = ["Conversation", "Evaluated", "Scores", "chat", "evaluate"]

@@ -15,8 +15,8 @@ from ....runtime.errors import ForetalkError, LimitError
 from ....runtime.files import check_free, new_files
 from ..devices import cpu_threads
 from ..folder import load_model
-from .responder import Responder
-from .talks import talks
+from ..models.responders.responder import Responder
+from ..models.responders.talks import talks
 
 _MOST_IN_A_ROW = 4
 _HELP = "You are looking for a restaurant. An empty line keeps silent, and /quit leaves."
@@ -30,7 +30,8 @@ class Conversation:
         if not isinstance(model, Responder) or card.learnt.domain != babi.NAME:
             raise ForetalkError(f"{folder}: is no pointer, rnn or transformer that learnt dialog bAbI")
         self._model, self._habits = model, card.learnt.extra
-        self._knowledge = model.knowledge if knowledge is None else read_knowledge(knowledge)
+        if knowledge is not None:
+            model.use_knowledge(read_knowledge(knowledge))
         self._turns: list[TurnRecord] = []
         self._results: list[str] = []
 
@@ -50,7 +51,7 @@ class Conversation:
             lines.append(reply["text"])
             goes_on, text = reply["text"] in self._habits["unanswered"], ""
             if reply["act"] and reply["act"]["name"] == babi.API_CALL:
-                results = answer(self._knowledge, reply["act"]["args"])
+                results = answer(self._model.knowledge, reply["act"]["args"])
                 names = list(result_rows(results))
                 lines.append(
                     f"[{len(names)} found{': ' * bool(names)}{', '.join(names[:5])}{', ...' * (len(names) > 5)}]"

@@ -16,12 +16,12 @@ from ....simulator import View
 from ..data import check_goals, locate
 from ..devices import cpu_threads
 from ..folder import load_model
-from ..model import Model
-from ..trainer import validate
+from ..models.base import Model
+from ..models.responders.responder import Responder
+from ..models.responders.talks import Talk, talks
+from ..training.loop import validate
 from .heatmaps import draw_heatmaps, heatmap_paths
-from .responder import Responder
 from .scores import Scores, score
-from .talks import Talk, talks
 
 
 class Evaluated(NamedTuple):

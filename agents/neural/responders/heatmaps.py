@@ -12,9 +12,9 @@ from ....domains.transcript import printable
 from ....runtime.errors import ForetalkError
 from ....runtime.figures import save_figure
 from ....runtime.files import check_free
-from ..model import Model
-from .responder import Heat, Responder
-from .talks import Talk
+from ..models.base import Model
+from ..models.responders.responder import Heat, Responder
+from ..models.responders.talks import Talk
 
 _MOST_SOURCES = 50
 """A picture shows so many sources: those with the most weight, in their order."""

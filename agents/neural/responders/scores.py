@@ -10,7 +10,7 @@ from ....corpus.datasets import babi
 from ....corpus.datasets.babi_knowledge import Knowledge
 from ....domains.record import result_rows
 from ....simulator.intervals import share
-from .terms import Term, Terms, pieces, terms_of
+from ..models.responders.terms import Term, Terms, pieces, terms_of
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Models that choose acts by looking their facts up, and then write the words for them."""

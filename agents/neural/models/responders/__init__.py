@@ -1,0 +1,1 @@
+"""`rnn`, `transformer` and `pointer`, which answer each turn of a task-oriented dialogue."""

@@ -1,0 +1,1 @@
+"""Models that read and write a dialogue word by word. They need no act labels."""
