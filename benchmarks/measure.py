@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from foretalk.corpus import dialogues
 from foretalk.domains import Domain
-from foretalk.domains.record import recorded_act
+from foretalk.domains.record import act_records, recorded_act
 from foretalk.planner.judge.plans import Judge
 from foretalk.planner.judge.strips import Knowledge
 
@@ -66,19 +66,22 @@ def replanning_rate(domain: Domain, seed: int, seconds: float = 4) -> tuple[floa
         vector = [bit for goal in dialogue["goals"].values() for bit in goal["vector"]]
         facts = sum(bit << position for position, bit in enumerate(vector))
         state, revealed, said = task.initial, Knowledge(negotiation.common, 0), set()
-        for position, turn in enumerate(dialogue["turns"]):
-            speaker, role = position % 2, negotiation.roles[position % 2]
+        for turn in dialogue["turns"]:
+            speaker = domain.roles.index(turn["role"])
+            role = negotiation.roles[speaker]
             knowledge = Knowledge(facts & role.private | revealed.true, ~facts & role.private | revealed.false)
-            first = frozenset(each for each in role.operators if (state, speaker, each) not in said)
-            start = time.process_time()
-            any(judge.search(state, speaker, knowledge, goal, first) for goal in role.ladder)
-            spent += time.process_time() - start
-            assert turn["act"]
-            number = negotiation.numbers[recorded_act(turn["act"])]
-            said.add((state, speaker, number))
-            revealed = judge.reveal(number, state, revealed)
-            state = task.apply(task.operators[number], state)
-        turns += len(dialogue["turns"])
+            fresh = [each for each in role.operators if (state, speaker, each) not in said]
+            first = frozenset((*fresh, *map(negotiation.going_on, fresh)))
+            moves = [negotiation.numbers[act] for act in map(recorded_act, act_records(turn)) if act.kind == "move"]
+            if moves:  # One search serves all the moves of a turn.
+                start = time.process_time()
+                any(judge.search(state, speaker, knowledge, goal, first) for goal in role.ladder)
+                spent += time.process_time() - start
+                turns += 1
+            for number in moves:
+                said.add((state, speaker, number))
+                revealed = judge.reveal(number, state, revealed)
+                state = task.apply(task.operators[number], state)
         if spent > seconds:
             break
     return turns / spent, judge.name

@@ -41,6 +41,18 @@ class Dialogues:
         """The dialogues in which a role holds the floor."""
         return union(mask for node, mask in self.at.items() if node.speaker == speaker)
 
+    def hear(self, operators: Mapping[int, DialogueSet], going_on: DialogueSet = 0) -> None:
+        """Each dialogue in a mask of `operators` says that one. Its turn ends, unless it is among those `going_on`."""
+        negotiation, steps = self.graph.negotiation, dict(operators)
+        for number, mask in operators.items():
+            if any(number in keeps for keeps in negotiation.keeps_floor):
+                kept = mask & going_on
+                for node, here in self.at.items():
+                    if here & mask and (move := self.graph.moves(node)[number]).ends_turn is move.goes_on:
+                        kept |= here & mask
+                steps[number], steps[negotiation.going_on(number)] = mask ^ kept, kept
+        self.say(steps)
+
     def say(self, steps: Mapping[int, DialogueSet]) -> None:
         """Each dialogue in a mask of `steps` takes that step. The others stay where they are."""
         operator_of = self.graph.negotiation.operator_of

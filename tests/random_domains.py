@@ -23,10 +23,11 @@ def ground(patterns):
 
 
 class RandomDomain:
-    def __init__(self, seed, strips=False, history=False):
+    def __init__(self, seed, strips=False, history=False, keeps=False):
         """With `strips`, only what pyperplan can be given: no derived predicates, conditional effects or costs.
 
         With `history`, acts also set, clear and are barred by facts that nothing else tests.
+        With `keeps`, some actions keep the floor, for any action or for a few.
         """
         self.rng = rng = random.Random(seed)
         self.strips = strips
@@ -61,6 +62,11 @@ class RandomDomain:
         ]
         self.initial = frozenset(fact for fact in ground(PUBLIC[:3]) if rng.random() < 0.5)
         self.common = frozenset(fact for each in PRIVATE for fact in ground(each) if rng.random() < 0.08)
+        self.keeps = {}
+        for name, (role, *_) in self.actions.items() if keeps else ():
+            if rng.random() < 0.6:
+                own = [each for each, (speaker, *_) in self.actions.items() if speaker == role]
+                self.keeps[name] = rng.choice([own, rng.sample(own, 2)])
         self.holds = cache(self._holds)
 
     def literal(self, patterns, scope):
@@ -106,6 +112,10 @@ class RandomDomain:
                 "    private:",
                 *(f"      {each[0]}: {{chance: 0.5}}" for each in PRIVATE[role]),
             ]
+            keeps = (
+                f"{name}: [{', '.join(then)}]" for name, then in self.keeps.items() if self.actions[name][0] == role
+            )
+            lines += [f"    keeps-floor: {{{', '.join(keeps)}}}"] * bool(self.keeps)
             lines += ["    goals:", *(f"      - {text(goal)}" for goal in self.ladders[role]), "    says:"]
             for name, (speaker, scope, *_) in self.actions.items():
                 lines += [f'      {name}: "{name}{" {v}" * len(scope)}{{.|!}}"'] * (speaker == role)
@@ -152,59 +162,72 @@ class RandomDomain:
         binding = tuple(zip(["?v"], act[1:], strict=False))
         return [world for world in worlds if self.holds(self.actions[act[0]][2], state | world, binding)]
 
-    def moves(self, state, speaker, worlds):
-        """`worlds[role]` lists the sets of that role's private facts that the planner thinks possible."""
-        acts = ground([(name, *scope) for name, (role, scope, *_) in self.actions.items() if role == speaker])
-        return [] if ("over",) in state else [act for act in acts if self.worlds_allowing(act, state, worlds[speaker])]
+    def steps(self, state, floor, worlds):
+        """Each act that may be said, with whether the turn goes on after it.
 
-    def cheapest(self, act, state, speaker, worlds, goal):
-        """(cost, free acts) of the cheapest plan that begins with `act`, or None."""
-        queue, done = [((0, 0), 0, act, state, speaker)], set()
+        A floor is the speaker with the actions that its turn is limited to, or with None at the turn's start.
+        `worlds[role]` lists the sets of that role's private facts that the planner thinks possible.
+        """
+        speaker, names = floor
+        own = [(name, *scope) for name, (role, scope, *_) in self.actions.items() if role == speaker]
+        acts = [act for act in ground(own) if ("over",) not in state and (names is None or act[0] in names)]
+        acts = [act for act in acts if self.worlds_allowing(act, state, worlds[speaker])]
+        keeping = [act for act in acts if act[0] in self.keeps and ("over",) not in self.apply(act, state)]
+        return [(act, False) for act in acts] + [(act, True) for act in keeping]
+
+    def floor_after(self, step, floor):
+        act, goes_on = step
+        return (floor[0], frozenset(self.keeps[act[0]])) if goes_on else (1 - floor[0], None)
+
+    def cheapest(self, step, state, floor, worlds, goal):
+        """(cost, free acts) of the cheapest plan that begins with `step`, or None."""
+        queue, done, speaker = [((0, 0), step, state, floor)], set(), floor[0]
         order = itertools.count(1)
         arrived = []
         while queue or arrived:
             while queue:
-                (cost, free), _, step, before, who = queue.pop()
-                price = self.actions[step[0]][4] if self.costs else 1
+                (cost, free), step, before, floor = queue.pop()
+                price = self.actions[step[0][0]][4] if self.costs else 1
+                total = (cost + price + step[1], free + (not price))
                 heapq.heappush(
-                    arrived, ((cost + price, free + (not price)), next(order), self.apply(step, before), 1 - who)
+                    arrived, (total, next(order), self.apply(step[0], before), self.floor_after(step, floor))
                 )
-            total, _, here, who = heapq.heappop(arrived)
-            if self.holds(goal, here | worlds[speaker][0]):
+            total, _, here, floor = heapq.heappop(arrived)
+            if floor[1] is None and self.holds(goal, here | worlds[speaker][0]):
                 return total
-            if (here, who) not in done:
-                done.add((here, who))
-                queue += [(total, 0, step, here, who) for step in self.moves(here, who, worlds)]
+            if (here, floor) not in done:
+                done.add((here, floor))
+                queue += [(total, step, here, floor) for step in self.steps(here, floor, worlds)]
         return None
 
-    def best_acts(self, scenario, said):
-        """The acts among which the seed may choose, after the acts `said`."""
-        state, history = self.initial, []
+    def best_steps(self, scenario, said):
+        """The steps among which the seed may choose, after the steps `said`."""
+        state, floor, history = self.initial, (0, None), []
         believed = []
         for patterns in PRIVATE:
             facts = ground(patterns)
             subsets = itertools.chain(*(itertools.combinations(facts, size) for size in range(len(facts) + 1)))
             believed.append([frozenset(each) for each in subsets if self.common & set(facts) <= set(each)])
-        for position, act in enumerate(said):
-            role = position % 2
+        for step in said:
+            act, role = step[0], floor[0]
             fitting = self.worlds_allowing(act, state, believed[role])
             true, maybe = frozenset.intersection(*fitting), frozenset.union(*fitting)
             believed[role] = [world for world in believed[role] if true <= world <= maybe]
-            history.append((state, act))
-            state = self.apply(act, state)
+            history.append((state, floor, act))
+            state, floor = self.apply(act, state), self.floor_after(step, floor)
 
-        speaker = len(said) % 2
+        speaker = floor[0]
         believed[speaker] = [scenario & set(ground(PRIVATE[speaker]))]
-        allowed = self.moves(state, speaker, believed)
-        for openings in ([act for act in allowed if (state, act) not in history], allowed):
+        allowed = self.steps(state, floor, believed)
+        for openings in ([step for step in allowed if (state, floor, step[0]) not in history], allowed):
             for goal in self.ladders[speaker]:
-                costs = {act: cost for act in openings if (cost := self.cheapest(act, state, speaker, believed, goal))}
+                costs = {step: cost for step in openings if (cost := self.cheapest(step, state, floor, believed, goal))}
                 if costs:
-                    best = {act for act, cost in costs.items() if cost == min(costs.values())}
-                    return best - set(said) or best
+                    best = {step for step, cost in costs.items() if cost == min(costs.values())}
+                    return {step for step in best if step[0] not in dict(said)} or best
         return set()
 
     def feasible(self, scenario):
-        worlds = [[scenario], [scenario]]
+        worlds, start = [[scenario], [scenario]], (self.initial, (0, None))
         goal = ("and", ("deal",), ("over",))
-        return any(self.cheapest(act, self.initial, 0, worlds, goal) for act in self.moves(self.initial, 0, worlds))
+        return any(self.cheapest(step, *start, worlds, goal) for step in self.steps(*start, worlds))

@@ -1,6 +1,7 @@
 """Properties of the planner over seeded random domains."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -22,12 +23,21 @@ def short_loops(monkeypatch):
 
 
 def all_acts(played):
-    return [played.acts_of(dialogue) for dialogue in range(len(played.numbers))]
+    return [played.turns_of(dialogue) for dialogue in range(len(played.numbers))]
+
+
+def steps(task, turns):
+    """Each act as the reference writes it, with whether its turn goes on."""
+    return tuple(
+        ((task.operators[number].act.name, *task.operators[number].act.args), count < len(turn))
+        for turn in turns
+        for count, number in enumerate(turn, 1)
+    )
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_the_acts_chosen_are_exactly_those_that_the_rules_allow(seed):
-    reference = RandomDomain(seed, strips=seed % 4 == 0)
+    reference = RandomDomain(seed, strips=seed % 4 == 0, keeps=seed % 3 > 0)
     domain = domain_of(reference.files())
     task, copies = domain.negotiation.task, 300
     scenarios = domain.draw(seed, range(4))
@@ -37,25 +47,30 @@ def test_the_acts_chosen_are_exactly_those_that_the_rules_allow(seed):
         assert played.feasible[number * copies] == reference.feasible(scenario)
         replies = defaultdict(list)
         for dialogue in range(number * copies, (number + 1) * copies):
-            said = tuple((task.operators[i].act.name, *task.operators[i].act.args) for i in played.acts_of(dialogue))
+            said = steps(task, played.turns_of(dialogue))
             for turn in range(min(len(said) + 1, 8)):
                 replies[said[:turn]] += said[turn : turn + 1] or [None]
         for said, seen in list(replies.items())[:16]:
-            expected = reference.best_acts(scenario, said) or {None}
+            expected = reference.best_steps(scenario, said) or {None}
             assert set(seen) <= expected, said
             assert set(seen) == expected or len(seen) < 15 * len(expected), said
 
 
 @pytest.mark.parametrize("seed", range(100, 125))
 def test_pyperplan_finds_plans_of_the_same_length_and_so_the_same_acts(seed):
-    domain = domain_of(RandomDomain(seed, strips=True).files())
+    domain = domain_of(RandomDomain(seed, strips=True, keeps=seed % 3 > 0).files())
     ours, theirs = (
         play.play(domain.graph, domain.draw(seed, range(20)), seed, range(20), plans=True, detours=0.2, search=each)
         for each in (search.batched_search, PyperplanSearch(domain.negotiation))
     )
 
     def lengths(played):
-        return [(played.plan_list[i][0], len(played.plan_list[i][1])) for i in played.plans.ravel() if i >= 0]
+        """Going on counts as an act, and the two roles' actions differ."""
+        first = set(domain.negotiation.roles[0].operators)
+        plans = (played.plan_list[i] for i in played.plans.ravel() if i >= 0)
+        return [
+            (rung, len(plan) + sum((a in first) == (b in first) for a, b in pairwise(plan))) for rung, plan in plans
+        ]
 
     assert all_acts(ours) == all_acts(theirs)
     assert lengths(ours) == lengths(theirs)
@@ -66,7 +81,7 @@ def test_a_side_never_acts_on_a_fact_that_its_partner_has_not_revealed():
     """Until the partner itself says something different, changing its facts changes nothing that the side says."""
     changed = 0
     for seed in range(200, 240):
-        domain = domain_of(RandomDomain(seed).files())
+        domain = domain_of(RandomDomain(seed, keeps=seed % 2 == 0).files())
         scenarios = domain.draw(seed, range(50))
         before = all_acts(play.play(domain.graph, scenarios, seed, range(50), detours=0.2))
         for owner, role in enumerate(domain.negotiation.roles):
@@ -87,7 +102,7 @@ def test_a_side_never_acts_on_a_fact_that_its_partner_has_not_revealed():
 def test_the_judge_accepts_every_finished_dialogue():
     checked = 0
     for seed in range(300, 340):
-        domain = domain_of(RandomDomain(seed, strips=seed % 2 == 0).files())
+        domain = domain_of(RandomDomain(seed, strips=seed % 2 == 0, keeps=seed % 3 > 0).files())
         run, replay = Run(domain, seed, detours=0.25, plans=True), PlannerReplay(domain)
         (played,) = run.batches(range(30))
         for dialogue in run.encoder.records(played, np.flatnonzero(~played.dead_ends & ~played.endless).tolist()):
@@ -104,7 +119,7 @@ def results(domain, seed, start, stop):
 
 @pytest.mark.parametrize("seed", range(400, 425))
 def test_no_result_depends_on_the_batch_on_pruning_or_on_the_cache(seed, monkeypatch):
-    files = RandomDomain(seed).files()
+    files = RandomDomain(seed, keeps=seed % 2 == 0).files()
     together = results(domain_of(files), seed, 0, 20)
     monkeypatch.setattr(graph, "_CACHE_BYTES", 0)
     monkeypatch.setattr(sweep, "_patience", lambda task: -1)
@@ -116,7 +131,7 @@ def test_guidance_by_the_sketch_changes_no_result(monkeypatch):
     fallbacks = []
     monkeypatch.setattr(guided, "sweep", lambda on, *rest: fallbacks.append(on.large) or sweep.sweep(on, *rest))
     for seed in range(500, 560):
-        files = RandomDomain(seed, history=True).files()
+        files = RandomDomain(seed, history=True, keeps=seed % 3 == 0).files()
         guided_domain = domain_of(files)
         guided_domain.graph.large = True
         assert results(guided_domain, seed, 0, 20) == results(domain_of(files), seed, 0, 20), seed

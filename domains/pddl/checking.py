@@ -50,12 +50,13 @@ def check(domain: DomainLike, n: int = SAMPLES, *, seed: int = 0, detours: float
     faults: dict[str, str] = {}
     said = Counter[tuple[int, int]]()
     situations = Situations(loaded)
-    feasible = agreed = 0
+    feasible = agreed = turns = 0
     for played in run.batches(range(n)):
         for kind, message in first_faults(loaded, played, run.encoder, seed):
             faults.setdefault(kind, message)
         feasible += int(played.feasible.sum())
         agreed += int(played.agreed.sum())
+        turns += int(played.lengths.sum())
         report.dead_ends += int(played.dead_ends.sum())
         report.endless_loops += int(played.endless.sum())
         missed = np.flatnonzero(played.feasible & ~(played.agreed | played.dead_ends | played.endless))
@@ -63,14 +64,14 @@ def check(domain: DomainLike, n: int = SAMPLES, *, seed: int = 0, detours: float
         if len(missed) and report.missed_example is None:
             report.missed_example = format_dialogue(next(run.encoder.records(played, [int(missed[0])])))
         for speaker in (0, 1):
-            acts = played.acts[speaker::2]
+            acts = played.acts[played.speakers == speaker]
             numbers, counts = np.unique(acts[acts >= 0], return_counts=True)
             said.update(
                 {(speaker, number): count for number, count in zip(numbers.tolist(), counts.tolist(), strict=True)}
             )
         situations.add(played)
 
-    report.feasible, report.agreed, report.turns = feasible / n, agreed / n, said.total() / n
+    report.feasible, report.agreed, report.turns = feasible / n, agreed / n, turns / n
     report.errors = list(faults.values())
     report.warnings = [*_unsaid(loaded, said, n), *situations.ambiguities(tries=64)]
     if not feasible:

@@ -61,15 +61,17 @@ def explain(domain: DomainLike, number: int = 0, *, seed: int = 0, detours: floa
     loaded = load_domain(domain)
     run = Run(loaded, seed, detours=detours, plans=True)
     (played,) = run.batches(range(number, number + 1))
-    acts = played.acts_of(0)
+    acts = played.turns_of(0)
     record = next(run.encoder.records(played)) if acts else None
     dialogues = Dialogues(loaded.graph, played.scenarios)
     steps = []
-    for position, (act, turn) in enumerate(zip(acts, record["turns"] if record else [], strict=False)):
+    moving = [turn for turn in record["turns"] if turn["act"]] if record else []
+    for position, (numbers, turn) in enumerate(zip(acts, moving, strict=False)):
         speaker = position % 2
         (node,) = dialogues.at
         knows, before = _revealed(loaded, dialogues, 1 - speaker), _revealed(loaded, dialogues, speaker)
-        dialogues.say({act: 1})
+        for count, operator in enumerate(numbers, 1):
+            dialogues.say({operator if count == len(numbers) else loaded.negotiation.going_on(operator): 1})
         reveals = [each for each in _revealed(loaded, dialogues, speaker) if each not in before]
         ladder, rung = loaded.scripts[speaker].goals, turn.get("rung", 0)
         steps.append(Step(turn, loaded.negotiation.fact_names(node.state), knows, ladder[rung], ladder[:rung], reveals))

@@ -1,5 +1,6 @@
 """Dialogues that a domain cannot finish, with the transcript that shows why."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -32,11 +33,11 @@ def first_faults(domain: GroundDomain, played: Played, encoder: Encoder, seed: i
 
 
 def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int, kind: str, dialogue: int) -> str:
-    negotiation, acts = domain.negotiation, played.acts_of(dialogue)
+    negotiation, acts = domain.negotiation, played.turns_of(dialogue)
     task = negotiation.task
-    states = [task.initial]
-    for number in acts:
-        states.append(task.apply(task.operators[number], states[-1]))
+    states = [task.initial]  # Before each turn, and after the last.
+    for turn in acts:
+        states.append(reduce(lambda state, number: task.apply(task.operators[number], state), turn, states[-1]))
     turns = next(encoder.records(played, [dialogue]))["turns"] if acts else []
     if kind == "dead end":
         speaker = len(acts) % 2

@@ -29,7 +29,8 @@ def draw_acts(
     follows, last, earliest = Counter[tuple[_Vertex, _Vertex]](), set[_Vertex](), dict[_Vertex, int]()
     for played in Run(loaded, seed, detours=detours).batches(range(SAMPLES)):
         for dialogue in range(len(played.numbers)):
-            said = [(turn % 2, operators[number].act.name) for turn, number in enumerate(played.acts_of(dialogue))]
+            turns = enumerate(played.turns_of(dialogue))
+            said = [(turn % 2, operators[number].act.name) for turn, numbers in turns for number in numbers]
             follows.update(pairwise(said))
             last.update(() if played.dead_ends[dialogue] or played.endless[dialogue] else said[-1:])
             for turn, vertex in enumerate(said):
@@ -66,7 +67,10 @@ def _figure(
     for (source, target), count in sorted(follows.items()):
         shift = 0.1 if source[0] else -0.1
         arrow = {"arrowstyle": "-|>", "color": _COLOURS[source[0]], "lw": 0.5 + 3 * count / most, "alpha": 0.7}
+        if source[0] == target[0]:  # The speaker goes on.
+            bend = 0.3 if (heights[source] < heights[target]) != bool(source[0]) else -0.3
+            arrow |= {"linestyle": "--", "connectionstyle": f"arc3,rad={-bend}"}
         axes.annotate("", (target[0], heights[target] + shift), (source[0], heights[source] + shift), arrowprops=arrow)
-    key = f"\u25b6 opens a dialogue; a thick border ends one; grey never occurs in {SAMPLES:,} dialogues"
+    key = f"\u25b6 opens a dialogue; a thick border ends one; dashes go on in one turn; grey never occurs in {SAMPLES:,} dialogues"
     axes.text(0.5, rows + 0.4, key, ha="center", size=9, color="#555555", **plain)
     return figure

@@ -4,52 +4,92 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...planner.choice import choose
+from ...planner.choice import take_turn
+from ...planner.condition import bits
 from ...planner.dialogues import Dialogues
 from ...planner.search.batches import Batches
-from ...planner.search.masks import labels
+from ...planner.search.graph import Graph
+from ...planner.search.masks import DialogueSet, Flags, Random64, labels
 from ...planner.task import Act
 from ..view import View
 from .ground import GroundDomain
 
+History = Sequence[Sequence[int]]
+"""The operators of each turn so far. Turns without a move may be left out."""
+
+
+def replay(graph: Graph, scenarios: Flags, histories: Sequence[History]) -> Dialogues:
+    """Dialogues as they stand after their histories."""
+    said: list[dict[int, DialogueSet]] = []  # By step and operator.
+    going_on: list[DialogueSet] = []
+    for position, history in enumerate(histories):
+        mask, step = 1 << position, 0
+        for turn in history:
+            for left, number in zip(range(len(turn) - 1, -1, -1), turn, strict=True):
+                if step == len(said):
+                    said.append({})
+                    going_on.append(0)
+                said[step][number] = said[step].get(number, 0) | mask
+                if left:
+                    going_on[step] |= mask
+                step += 1
+    dialogues = Dialogues(graph, scenarios)
+    for operators, mask in zip(said, going_on, strict=True):
+        dialogues.hear(operators, mask)
+    return dialogues
+
+
+def choose_moves(
+    graph: Graph, speaker: int, scenarios: Flags, histories: Sequence[History], random: Random64
+) -> list[tuple[int, ...] | None]:
+    """The operators of a role's next turn in each dialogue, chosen as the generator does.
+
+    There are none where the next move is the partner's. None stands for a dialogue with no rung in reach.
+    Only the role's own rows of `scenarios` are read, and the shared ones.
+    """
+    dialogues = replay(graph, scenarios, histories)
+    size, operator_of = dialogues.size, graph.negotiation.operator_of
+    moves: list[tuple[int, ...] | None] = [()] * size
+    for choice in take_turn(dialogues, speaker, random):
+        steps = labels(choice.acts, size).tolist()
+        moves = [
+            each if step < 0 else (*(each or ()), operator_of(step)) for each, step in zip(moves, steps, strict=True)
+        ]
+        for position in bits(choice.stuck):
+            moves[position] = None
+    return moves
+
 
 class PlannerPolicy:
-    """Chooses as the generator does. It keeps no state: its beliefs follow from the history."""
+    """Chooses as the generator does. It keeps no state: its beliefs follow from the moves in the history."""
 
     def __init__(self, domain: GroundDomain) -> None:
         self._domain = domain
         self._batches = Batches()
 
-    def reply_batch(self, views: Sequence[View]) -> list[Act]:
-        batches = self._batches.run(len(views), lambda start, stop: self._choose(views[start:stop]))
-        return [act for acts in batches for act in acts]
+    def reply_batch(self, views: Sequence[View]) -> list[Act | tuple[Act, ...]]:
+        replies: dict[int, Act | tuple[Act, ...]] = {}
+        for speaker, role in enumerate(self._domain.roles):
+            positions = [position for position, view in enumerate(views) if view.role == role]
+            replies.update(zip(positions, self._replies(speaker, [views[each] for each in positions]), strict=True))
+        return [replies[position] for position in range(len(views))]
 
-    def _choose(self, views: Sequence[View]) -> list[Act]:
+    def _replies(self, speaker: int, views: Sequence[View]) -> list[Act | tuple[Act, ...]]:
+        batches = self._batches.run(len(views), lambda start, stop: self.moves(speaker, views[start:stop]))
+        return [acts[0] if len(acts) == 1 else acts for batch in batches for acts in batch]
+
+    def moves(self, speaker: int, views: Sequence[View]) -> list[tuple[Act, ...]]:
+        """The moves of one role's next turn in each view."""
         negotiation = self._domain.negotiation
+        own, numbers, operators = negotiation.roles[speaker].facts, negotiation.numbers, negotiation.task.operators
         scenarios = np.zeros((negotiation.private_count, len(views)), np.bool_)
-        for role in negotiation.roles:
-            own = [position for position, view in enumerate(views) if view.role == role.name]
-            vectors = np.frombuffer(b"".join([bytes(views[position].goal.vector) for position in own]), np.bool_)
-            scenarios[role.facts.start : role.facts.stop, own] = vectors.reshape(len(own), len(role.facts)).T
-
-        dialogues = Dialogues(self._domain.graph, scenarios)
-        numbers = negotiation.numbers
-        said: list[dict[int, int]] = [{} for _ in range(max(len(view.history) for view in views))]
-        for position, view in enumerate(views):
-            mask = 1 << position
-            for acts, turn in zip(said, view.history, strict=False):
-                number = numbers[turn.act]  # pyright: ignore[reportArgumentType]
-                acts[number] = acts.get(number, 0) | mask
-        for acts in said:
-            dialogues.say(acts)
-
-        luck = np.array([view.luck for view in views], np.uint64)
-        speakers = {node.speaker for node in dialogues.at}
-        chosen = np.max([labels(choose(dialogues, speaker, luck).acts, len(views)) for speaker in speakers], axis=0)
-        operators = (
-            negotiation.task.operators
-        )  # A partner can put every rung out of reach, and then any option will do.
+        vectors = np.frombuffer(b"".join([bytes(view.goal.vector) for view in views]), np.bool_)
+        scenarios[own.start : own.stop] = vectors.reshape(len(views), len(own)).T
+        histories = [[[numbers[act] for act in turn.acts if act in numbers] for turn in view.history] for view in views]
+        random = np.array([view.luck for view in views], np.uint64)
+        chosen = choose_moves(self._domain.graph, speaker, scenarios, histories, random)
+        # A partner can put every rung out of reach, and then any option will do.
         return [
-            operators[number].act if number >= 0 else view.options[view.luck % len(view.options)]
-            for number, view in zip(chosen.tolist(), views, strict=True)
+            (view.options[view.luck % len(view.options)],) if turn is None else tuple(operators[n].act for n in turn)
+            for turn, view in zip(chosen, views, strict=True)
         ]
