@@ -86,12 +86,12 @@ def take_turn(
 ) -> list[Choice]:
     """Let `speaker` choose and speak until it has given up the floor. Dialogues in which it is stuck are dropped.
 
-    Only a turn's first step may be a detour, and only its plan is given.
+    Only a turn's first step may be a detour.
     """
     choices: list[Choice] = []
     while dialogues.holding(speaker):
         if choices:
-            choice = choose(dialogues, speaker, random_at(random, len(choices)), search=search)
+            choice = choose(dialogues, speaker, random_at(random, len(choices)), search=search, plans=plans)
         else:
             choice = choose(dialogues, speaker, random, wander=wander, search=search, plans=plans)
         if choice.stuck:

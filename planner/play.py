@@ -91,8 +91,10 @@ def play(
             break
         dialogues.check_room(256 * len(rows))  # Each step keeps a few rows of 64-bit numbers.
         wander = pack(happens(random_at(whims, turn), detours)[None])[0] if detours else 0
-        for choice in take_turn(dialogues, turn % 2, random_at(ties, turn), wander=wander, search=search, plans=plans):
-            planned = labels(_by_plan(choice, graph.negotiation, plan_list), size) if plans else None
+        choices = take_turn(dialogues, turn % 2, random_at(ties, turn), wander=wander, search=search, plans=plans)
+        for choice in choices:
+            by_plan = _by_plan(choices, graph.negotiation, plan_list) if plans and choice is choices[0] else {}
+            planned = labels(by_plan, size) if plans else None
             rows.append(_Row(turn, labels(_by_operator(choice, graph.negotiation), size), choice.detours, planned))
             dead_ends |= choice.stuck
 
@@ -121,15 +123,27 @@ def _by_operator(choice: Choice, negotiation: Negotiation) -> dict[int, Dialogue
 
 
 def _by_plan(
-    choice: Choice, negotiation: Negotiation, plan_list: dict[tuple[int, tuple[int, ...]], int]
+    choices: list[Choice], negotiation: Negotiation, plan_list: dict[tuple[int, tuple[int, ...]], int]
 ) -> dict[int, DialogueSet]:
-    """The dialogues by their plan's position in `plan_list`, which gains those that are new."""
+    """The dialogues by their plan's position in `plan_list`, which gains those that are new.
+
+    A turn's plan is its steps but the last, and then the plan that the last one begins.
+    """
     masks: dict[int, DialogueSet] = {}
-    for steps, mask in choice.plans:
-        for rung, aiming in enumerate(choice.rungs):
-            if both := mask & aiming:
-                position = plan_list.setdefault((rung, tuple(map(negotiation.operator_of, steps))), len(plan_list))
-                masks[position] = masks.get(position, 0) | both
+    begun: dict[tuple[int, ...], DialogueSet] = {(): union(choices[0].acts.values())}
+    for choice in choices:
+        going_on: dict[tuple[int, ...], DialogueSet] = {}
+        for steps, mask in choice.plans:
+            plan = tuple(map(negotiation.operator_of, steps))
+            for said, among in begun.items():
+                if plan[0] != steps[0] and mask & among:
+                    going_on[(*said, plan[0])] = going_on.get((*said, plan[0]), 0) | mask & among
+                    continue
+                for rung, aiming in enumerate(choice.rungs):
+                    if both := mask & among & aiming:
+                        position = plan_list.setdefault((rung, said + plan), len(plan_list))
+                        masks[position] = masks.get(position, 0) | both
+        begun = going_on
     return masks
 
 

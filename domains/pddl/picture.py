@@ -71,6 +71,6 @@ def _figure(
             bend = 0.3 if (heights[source] < heights[target]) != bool(source[0]) else -0.3
             arrow |= {"linestyle": "--", "connectionstyle": f"arc3,rad={-bend}"}
         axes.annotate("", (target[0], heights[target] + shift), (source[0], heights[source] + shift), arrowprops=arrow)
-    key = f"\u25b6 opens a dialogue; a thick border ends one; dashes go on in one turn; grey never occurs in {SAMPLES:,} dialogues"
+    key = "\u25b6 opens a dialogue; a thick border ends one; dashes keep the floor; grey never occurs"
     axes.text(0.5, rows + 0.4, key, ha="center", size=9, color="#555555", **plain)
     return figure

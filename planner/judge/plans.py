@@ -16,6 +16,7 @@ from .strips import Inexpressible, Knowledge, Strips
 
 MAX_STATES = 200_000
 _DOUBT_AT = 500
+NOTHING_KNOWN = Knowledge(0, 0)
 
 _Question = tuple[int, int, Knowledge, Condition, frozenset[int]]
 
@@ -94,7 +95,13 @@ class Judge:
         moves = self._moves[state, floor]
         return [step for step, left, _, _ in moves if left == ALWAYS or self.possible(left, state, knowledge)]
 
-    allowed = steps
+    def floor_after(self, state: FactSet, floor: int, number: int) -> int:
+        """Who holds the floor once a turn has ended with this operator, in the state that it led to."""
+        speaker = self.negotiation.floors[floor].speaker
+        kept = self.negotiation.keeps_floor[speaker].get(number)
+        if kept is None or self.steps(state, 1 - speaker, NOTHING_KNOWN) or not self.steps(state, kept, NOTHING_KNOWN):
+            return 1 - speaker
+        return kept
 
     def _public_moves(self, position: tuple[int, int]) -> list[_Move]:
         state, floor = position
