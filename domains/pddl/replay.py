@@ -118,7 +118,9 @@ class RefereeReplay(Replay):
                         broken = broken or act
                     state = task.apply(operator, state)
                     last = count == len(moves)
-                    floor = self.judge.floor_after(state, floor, step) if last else negotiation.floor_after(speaker, step)
+                    floor = (
+                        self.judge.floor_after(state, floor, step) if last else negotiation.floor_after(speaker, step)
+                    )
                 if turn.get("violation", False) != bool(broken):
                     what = f"{broken} is" if broken else f"{acts[-1]} is not"
                     raise Wrong(f"{what} a violation, but the record says otherwise")
@@ -179,7 +181,11 @@ class PlannerReplay(Replay):
     def _outcome(self, dialogue: Dialogue, truth: Knowledge) -> str:
         negotiation, task = self._negotiation, self._task
         shared = task.private & ~(negotiation.roles[0].private | negotiation.roles[1].private)
-        state, floor, revealed = task.initial, 0, Knowledge(negotiation.common | truth.true & shared, truth.false & shared)
+        state, floor, revealed = (
+            task.initial,
+            0,
+            Knowledge(negotiation.common | truth.true & shared, truth.false & shared),
+        )
         histories: tuple[list[tuple[FactSet, int, int]], ...] = ([], [])  # By role: each state, floor and operator.
         for position, turn in enumerate(dialogue["turns"]):
             speaker = position % 2
@@ -245,7 +251,9 @@ class PlannerReplay(Replay):
                 question = _Question(state, floor, knowledge, test)
                 if best := judge.plan(*question, openings):
                     if step not in openings:
-                        raise Wrong(f"{self._act(step)} was already said from this state, and another act reaches a goal")
+                        raise Wrong(
+                            f"{self._act(step)} was already said from this state, and another act reaches a goal"
+                        )
                     said = {number for _, _, number in before}
                     unsaid = {each for each in openings if operator_of(each) not in said}
                     return _Choice(question, rung, self._weigh(step, question, best, unsaid, detour))
