@@ -50,7 +50,7 @@
   (:action ask
     :parameters (?s - supply)
     :precondition (and (choosing) (free ?s) (hiker-wants ?s))
-    :effect (and (not (choosing)) (asked ?s)))
+    :effect (and (not (choosing)) (not (settled)) (asked ?s)))
 
   ; The angler may give away what it does not need, or try once to get something in return.
   (:action give
@@ -66,7 +66,7 @@
   (:action accept-trade
     :parameters (?s ?t - supply)
     :precondition (and (trade-offered ?s ?t) (not (hiker-needs ?t)))
-    :effect (and (not (trade-offered ?s ?t)) (hiker-has ?s) (angler-has ?t) (settled)))
+    :effect (and (not (trade-offered ?s ?t)) (hiker-has ?s) (angler-has ?t) (settled) (choosing)))
 
   (:action refuse-trade
     :parameters (?s ?t - supply)
@@ -108,7 +108,7 @@
   (:action yield
     :parameters (?s - supply)
     :precondition (and (or (contested ?s) (claimed ?s)) (not (hiker-needs ?s)))
-    :effect (and (not (contested ?s)) (not (claimed ?s)) (angler-has ?s) (settled)))
+    :effect (and (not (contested ?s)) (not (claimed ?s)) (angler-has ?s) (settled) (choosing)))
 
   ; If the angler needs it: the hiker yields or, needing it too, splits it or leaves.
   (:action claim
@@ -135,10 +135,10 @@
     :precondition (or (deadlock) (exists (?s - supply) (and (claimed ?s) (hiker-needs ?s))))
     :effect (over))
 
-  ; The angler hands the word back.
+  ; The angler asks what else, unless the hiker has kept the floor and said so.
   (:action go-on
-    :precondition (and (settled) (not (divided)))
-    :effect (and (not (settled)) (choosing)))
+    :precondition (and (choosing) (not (divided)))
+    :effect (not (settled)))
 
   ; The end. The hiker may stop asking once nothing that it needs is left.
   (:action leave-rest

@@ -22,19 +22,20 @@
     (booked)
     (over))
 
+  ; After calling or declining, the customer may keep the floor and go on searching. If not, the server prompts.
   (:action call
     :parameters (?n - party)
     :precondition (and (calling) (party-of ?n))
-    :effect (and (not (calling)) (greeted)))
+    :effect (and (not (calling)) (greeted) (searching)))
 
   (:action ask-wishes
     :precondition (greeted)
-    :effect (and (not (greeted)) (searching)))
+    :effect (not (greeted)))
 
   (:action request
     :parameters (?t - time ?s - seating)
     :precondition (and (searching) (accepts-time ?t) (accepts-seating ?s))
-    :effect (and (not (searching)) (requested ?t ?s)))
+    :effect (and (not (searching)) (not (greeted)) (not (declined)) (requested ?t ?s)))
 
   (:action grant
     :parameters (?t - time ?s - seating)
@@ -65,16 +66,16 @@
   (:action decline-time
     :parameters (?t - time ?s - seating)
     :precondition (and (offered ?t ?s) (not (accepts-time ?t)))
-    :effect (and (not (offered ?t ?s)) (declined)))
+    :effect (and (not (offered ?t ?s)) (declined) (searching)))
 
   (:action decline-seating
     :parameters (?t - time ?s - seating)
     :precondition (and (offered ?t ?s) (not (accepts-seating ?s)))
-    :effect (and (not (offered ?t ?s)) (declined)))
+    :effect (and (not (offered ?t ?s)) (declined) (searching)))
 
   (:action ask-alternative
     :precondition (declined)
-    :effect (and (not (declined)) (searching)))
+    :effect (not (declined)))
 
   (:action confirm
     :precondition (taken)
