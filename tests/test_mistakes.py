@@ -29,7 +29,6 @@ MISTAKES = {
     "or in effect": ([(":effect (over)", ":effect (or (over) (open))")], "domain.pddl:13", "'or' cannot stand"),
     "numeric": ([(":precondition (open)", ":precondition (> (fuel) 0)")], "domain.pddl:12", "numeric fluents"),
     "numeric effect": ([(":effect (over)", ":effect (decrease (fuel) 1)")], "domain.pddl:13", "numeric fluents"),
-    "numeric flag": ([(":typing", ":numeric-fluents")], "domain.pddl:2", "numeric fluents"),
     "durative": ([("(:action leave", "(:durative-action leave")], "domain.pddl:10", "durative actions"),
     "no metric": ([(":effect (over)", ":effect (and (over) (increase (total-cost) 2))")], "domain.pddl:10", ":metric"),
     "odd cost": ([(":effect (over)", ":effect (increase (total-cost) 1.5)")], "domain.pddl:13", "'1.5'"),

@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from ...planner.negotiation import Side, negotiate
+from ...planner.negotiation import KeepsFloor, Side, negotiate
 from ...planner.pddl.definition import Definition, read_definition
 from ...planner.pddl.vocabulary import Typed
 from ...runtime.errors import Place, did_you_mean
 from ...runtime.source import Source
 from ..document import Document
 from ..speaking.templates import Template, parse_template
-from .ground import GroundDomain, Script
+from ..tables.scales import read_scale
+from .ground import FILES, GroundDomain, Script
 from .pools import make_pool
 from .spec import DialogueSpec, RoleSpec, read_spec
+from .world import SmallWorld
 
 D = TypeVar("D", bound=GroundDomain)
 
@@ -36,7 +38,13 @@ def build(kind: type[D], sources: Mapping[str, Source]) -> D:
     opener, answerer = (_script(name, role, definition, document) for name, role in spec.roles.items())
     words = _words(spec, definition, document)
     scripts = (opener, answerer)
-    return kind(definition.name, spec.about, dict(sources), definition, negotiation, pools, scripts, words)
+    world = SmallWorld(negotiation, list(words), pools)
+    scales = {
+        name: read_scale(scale.values, document.place("scales", name), scale.today)
+        for name, scale in spec.scales.items()
+    }
+    used = {name: sources[name] for name in FILES}
+    return kind(definition.name, spec.about, used, definition, negotiation, pools, scripts, words, world, scales, {})
 
 
 def _side(name: str, role: RoleSpec, definition: Definition, document: Document) -> Side:
@@ -45,7 +53,11 @@ def _side(name: str, role: RoleSpec, definition: Definition, document: Document)
 
     goals = enumerate(role.goals or ())
     ladder = [definition.read_condition(text, document.place("roles", name, "goals", rung)) for rung, text in goals]
-    return Side(name, places("private", role.private), places("says", role.says), ladder)
+    keeps = {
+        action: KeepsFloor(at, role.keeps_floor[action])
+        for action, at in places("keeps-floor", role.keeps_floor).items()
+    }
+    return Side(name, places("private", role.private), places("says", role.says), ladder, keeps)
 
 
 def _script(name: str, role: RoleSpec, definition: Definition, document: Document) -> Script:
@@ -89,4 +101,4 @@ def _words(spec: DialogueSpec, definition: Definition, document: Document) -> di
             raise place.error(f"'words' names an unknown object '{name}'{did_you_mean(name, objects)}")
         if not all(word.strip() for word in words):
             raise place.error(f"a word for '{name}' is blank")
-    return {str(name): spec.words.get(name, [str(name)]) for name in objects}
+    return {str(name): spec.words.get(name, [definition.vocabulary.spellings.get(name, str(name))]) for name in objects}

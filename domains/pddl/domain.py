@@ -55,7 +55,7 @@ class Domain(GroundDomain):
         return render(self.scripts[role].says[act.name][0], act.args, [self.words[arg] for arg in act.args], 0).text
 
     def read_scenarios(self, entries: Iterable[tuple[Place, dict[str, Any] | str]]) -> Scenarios:
-        return Scenarios(self, entries)
+        return Scenarios(self, self.world, entries)
 
     def writer(self, options: Options) -> Writer:
         return DomainWriter(self, options)

@@ -10,9 +10,15 @@ from ...planner.search.graph import Graph
 from ...planner.search.masks import Flags
 from ...runtime.errors import Place
 from ...runtime.source import Source
+from ..record import Dialogue
 from ..speaking.templates import Template
+from ..tables.scales import Scale
 from ..task import Task
-from .pools import Pool, draw_scenarios
+from .drawn import Drawn
+from .pools import Pool
+from .position import Position
+from .scenarios import Scenarios
+from .world import Frame, Goals, World
 
 FILES = ("domain.pddl", "problem.pddl", "dialogue.yaml")
 
@@ -44,10 +50,14 @@ class GroundDomain(Task):
     scripts: tuple[Script, Script]
     words: dict[str, list[str]]
     """The ways to say each object."""
+    world: World
+    scales: dict[str, Scale]
+    cells: dict[str, dict[str, dict[str, str]]]
+    """By a table's type, a column and a row's object, the cell's text. An empty cell has no entry."""
 
     @property
     def files(self) -> dict[str, str]:
-        return {name: self.sources[name].text for name in FILES}
+        return {name: source.text for name, source in self.sources.items()}
 
     @property
     def roles(self) -> tuple[str, str]:
@@ -57,11 +67,30 @@ class GroundDomain(Task):
     @cached_property
     def vectors(self) -> dict[str, list[str]]:
         """For each role, the fact that each position of its goal vector stands for."""
-        return {role.name: self.negotiation.fact_names(role.private) for role in self.negotiation.roles}
+        return self.world.vectors
 
-    @cached_property
+    @property
     def graph(self) -> Graph:
-        return Graph(self.negotiation)
+        return self.world.graph
+
+    @property
+    def objects(self) -> list[str]:
+        """The real objects, in the order of their declaration."""
+        return self.world.objects
+
+    def scenarios(self, seed: int, numbers: range, given: Scenarios | None = None) -> Drawn:
+        """The scenarios of these dialogues: drawn from the pools, or else taken from those given."""
+        return self.world.given(given.goals(numbers)) if given else self.world.draw(seed, numbers)
+
+    def position(self, goals: Goals) -> Position:
+        """Where a dialogue with these goals starts."""
+        return self.world.position(goals)
+
+    def frame(self, goals: Goals) -> Frame:
+        return self.world.frame(goals)
+
+    def check_tables(self, dialogue: Dialogue) -> None:
+        """Raises `Wrong` if a record goes against the whole tables or the points."""
 
     def goal_facts(self, scenario: Flags) -> dict[str, list[str]]:
         """Each role's private facts that hold in one scenario."""
@@ -70,4 +99,4 @@ class GroundDomain(Task):
 
     def draw(self, seed: int, numbers: range) -> Flags:
         """The scenarios of these dialogues: [private facts of both roles, dialogues]."""
-        return draw_scenarios(self.pools, seed, numbers)
+        return self.world.draw(seed, numbers).flags

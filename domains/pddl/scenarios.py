@@ -8,17 +8,19 @@ import numpy as np
 
 from ...planner.search.masks import Flags, unpack
 from ...runtime.errors import ForetalkError, Place, did_you_mean
-from .ground import GroundDomain
+from ..task import Task
+from .world import Goals, World
 
 
 class Scenarios:
     """A JSON Lines file. A line is `{"ROLE": ["(fact)", ...], ...}`, or a dialogue whose goals are used again."""
 
-    def __init__(self, domain: GroundDomain, entries: Iterable[tuple[Place, dict[str, Any] | str]]) -> None:
+    def __init__(self, domain: Task, world: World, entries: Iterable[tuple[Place, dict[str, Any] | str]]) -> None:
         self._domain = domain
-        self._count = domain.negotiation.private_count
+        self._world = world
+        self._count = world.negotiation.private_count
         self._positions = [
-            {domain.negotiation.task.facts[fact]: fact for fact in role.facts} for role in domain.negotiation.roles
+            {world.negotiation.task.facts[fact]: fact for fact in role.facts} for role in world.negotiation.roles
         ]
         self._rows = []
         for place, scenario in entries:
@@ -36,6 +38,11 @@ class Scenarios:
         """What a corpus's description records of them."""
         return {"count": len(self), "hash": hashlib.sha256(" ".join(map(hex, self._rows)).encode()).hexdigest()}
 
+    def goals(self, numbers: range) -> list[Goals]:
+        table = self.take(numbers).T.view(np.uint8).tolist()
+        roles = self._world.negotiation.roles
+        return [{r.name: {"facts": [], "vector": row[r.facts.start : r.facts.stop]} for r in roles} for row in table]
+
     def take(self, numbers: range) -> Flags:
         """[private facts, dialogues]. The file starts again once it is used up."""
         return np.ascontiguousarray(unpack([self._rows[number % len(self)] for number in numbers], self._count).T)
@@ -47,7 +54,7 @@ class Scenarios:
         goals = {domain.role_number(role): goal for role, goal in scenario.items()}
         if len(goals) != len(scenario):
             raise ForetalkError("a role is given twice")
-        facts = domain.negotiation.common
+        facts = self._world.negotiation.common
         for number, role in enumerate(domain.roles):
             if number not in goals and self._positions[number]:
                 raise ForetalkError(f"no facts are given for '{role}'; write [] if none holds")

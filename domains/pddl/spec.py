@@ -2,51 +2,24 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from ...runtime.errors import ForetalkError, did_you_mean
+from ...runtime.errors import ForetalkError
 from ..document import QUOTE_HINT, Document
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+from ..sections import Section, Text, Texts, UnknownKey, listed, shorthand
 
 
 def _bounds(value: Any) -> Any:
-    value = _listed(value)
+    value = listed(value)
     return value * 2 if isinstance(value, list) and len(value) == 1 else value
 
 
-# Editors read 17:30, 017 and no as numbers or booleans, so the schema lets those stand for words.
-Text = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
-_Some = Annotated[list[Text], Field(min_length=1)]
-Texts = Annotated[_Some, BeforeValidator(_listed, json_schema_input_type=Text | _Some)]
-_FactSet = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
+_FactSet = Annotated[list[Text], BeforeValidator(listed, json_schema_input_type=Text | list[Text])]
 _Count = Annotated[int, Field(ge=0)]
 _Range = Annotated[list[_Count], Field(min_length=1, max_length=2)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, alias_generator=lambda name: name.replace("_", "-"))
-
-    @model_validator(mode="before")
-    @classmethod
-    def _check_keys(cls, data: Any) -> Any:
-        """A key with nothing after it counts as absent."""
-        if not isinstance(data, dict):
-            return data
-        known = [str(field.alias) for field in cls.model_fields.values()]
-        for key in data:
-            if key not in known:
-                raise _UnknownKey(key, did_you_mean(key, known))
-        return {key: value for key, value in data.items() if value is not None}
-
-
-class _UnknownKey(ValueError):
-    pass
-
-
-class PoolSpec(_Section):
+class PoolSpec(Section):
     """How the facts of a private predicate are drawn. Give exactly one key."""
 
     model_config = ConfigDict(json_schema_extra={"minProperties": 1, "maxProperties": 1})
@@ -55,7 +28,7 @@ class PoolSpec(_Section):
     pick: Annotated[_Range, BeforeValidator(_bounds, json_schema_input_type=_Count | _Range)] | None = Field(
         None, description="This many facts hold, or a number from low to high."
     )
-    one_of: Annotated[list[_FactSet], Field(min_length=1), BeforeValidator(_listed)] | None = Field(
+    one_of: Annotated[list[_FactSet], Field(min_length=1), BeforeValidator(listed)] | None = Field(
         None, description="One of these sets holds. An item is a fact's arguments, separated by spaces."
     )
 
@@ -66,29 +39,42 @@ class PoolSpec(_Section):
         return self
 
 
-class MeaningSpec(_Section):
+class MeaningSpec(Section):
     true: Text = Field("", description="What a role is told for each fact that holds.")
     false: Text = Field("", description="What it is told for each fact that does not.")
 
 
-_Meaning = Annotated[
-    MeaningSpec,
+_Meaning = Annotated[MeaningSpec, shorthand("true", str | MeaningSpec)]
+_KeepsFloor = Annotated[
+    dict[str, Texts | None],
     BeforeValidator(
-        lambda value: {"true": value} if isinstance(value, str) else value, json_schema_input_type=str | MeaningSpec
+        lambda value: value if isinstance(value, dict) else dict.fromkeys(map(str, listed(value))),
+        json_schema_input_type=Texts | dict[str, Texts | None],
     ),
 ]
 
 
-class RoleSpec(_Section):
+class ScaleSpec(Section):
+    values: Texts = Field(description="Such as '1 to 10' or '12:00 to 22:00 by 30', or a list of values in order.")
+    today: Text | None = Field(None, description="The date from which 'tomorrow' and 'next Friday' count.")
+    facts: dict[str, Text] = Field(
+        {}, description="Predicates, each with 'less', 'at-most', 'next', 'within N', or the values that it holds of."
+    )
+
+
+class RoleSpec(Section):
     about: Text = Field("", description="Who this role is, addressed to whoever plays it.")
     private: dict[str, PoolSpec] = Field({}, description="The predicates that only this role knows.")
     meanings: dict[str, _Meaning] = Field({}, description="Private predicates in plain words; {d} stands for ?d.")
     goals: Texts | None = Field(None, description="PDDL conditions, best first. Default: a deal and the end; the end.")
     says: dict[str, Texts] = Field(min_length=1, description="This role's actions, each with its templates.")
+    keeps_floor: _KeepsFloor = Field(
+        {}, description="Actions after which this role may go on: a list, or each with the actions that may follow it."
+    )
     examples: dict[str, Texts] = Field({}, description="Further templates that are understood but never generated.")
 
 
-class DialogueSpec(_Section):
+class DialogueSpec(Section):
     """A Foretalk domain's roles, private facts and wording."""
 
     model_config = ConfigDict(title="dialogue.yaml")
@@ -97,6 +83,9 @@ class DialogueSpec(_Section):
     ends_when: str = Field(description="A PDDL condition. Where it holds, nobody speaks again.")
     roles: dict[str, RoleSpec] = Field(
         description="Exactly two. The first speaks first.", json_schema_extra={"minProperties": 2, "maxProperties": 2}
+    )
+    scales: dict[str, Annotated[ScaleSpec, shorthand("values", Texts | ScaleSpec)]] = Field(
+        {}, description="Ordered values. A scale that has a PDDL type's name gives that type its objects."
     )
     words: dict[str, Texts] = Field({}, description="The ways to say each object. Default: its name.")
 
@@ -128,7 +117,7 @@ def read_spec(document: Document) -> DialogueSpec:
 
 def _explain(error: Any, document: Document) -> ForetalkError:
     path, found, cause = error["loc"], error["input"], error.get("ctx", {}).get("error")
-    if isinstance(cause, _UnknownKey):
+    if isinstance(cause, UnknownKey):
         return document.place(*path, cause.args[0]).error(f"unknown key '{cause.args[0]}'{cause.args[1]}")
     if not path and found is None:
         return document.place().error("the file is empty")
