@@ -11,12 +11,26 @@ from . import options
 @click.argument("domain")
 @options.count("How many dialogues.  [default: 1000, or one for each supplied scenario]")
 @options.seed(0)
-@click.option("-o", "--output", type=options.FILE, metavar="FILE", required=True, help="The JSON Lines file to write.")
+@click.option(
+    "-o",
+    "--output",
+    type=options.FILE,
+    metavar="FILE",
+    required=True,
+    help="FILE.jsonl, .jsonl.gz, .parquet or .csv; or - for standard output.",
+)
 @options.force
 @click.option("--plans", is_flag=True, help="Keep each turn's plan.")
 @options.scenarios
 @options.detours
-@click.option("--split", metavar="80/10/10", help="Write train, validation and test files that share no scenario.")
+@click.option("--split", metavar="80/10/10", help="Write train, validation and test files.")
+@click.option(
+    "--split-by",
+    type=click.Choice(["scenario", "acts"], case_sensitive=False),
+    default="scenario",
+    show_default=True,
+    help="What the parts never share: a scenario, or a sequence of moves.",
+)
 @click.option(
     "--planner", type=click.Choice(["batched", "pyperplan"], case_sensitive=False), default="batched", show_default=True
 )
@@ -29,8 +43,14 @@ def generate(as_json: bool, **arguments: Any) -> None:
     written = corpus.generate(**arguments, progress=options.watched())
     for path, count in written.items():
         click.echo(f"Wrote {count:,} dialogues to {path}", err=True)
+    result = {"dialogues": sum(written.values()), "files": {str(path): n for path, n in written.items()}}
+    if (seen := written.test_acts_in_training) is not None:
+        result["test_acts_in_training"] = seen
+        advice = "; --split-by acts keeps them apart" if seen else ""
+        click.echo(f"{seen:.1%} of the test dialogues have an act sequence that training has too{advice}", err=True)
     if as_json:
-        options.print_json({"dialogues": sum(written.values()), "files": {str(path): n for path, n in written.items()}})
+        with options.clear_of(arguments["output"]):
+            options.print_json(result)
 
 
 @click.command()

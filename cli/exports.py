@@ -6,17 +6,26 @@ import click
 
 from . import options
 
-FORMATS = ("parquet", "csv", "messages", "parlai", "convlab", "rasa", "jsonl")
+FORMATS = ("parquet", "csv", "messages", "preferences", "parlai", "convlab", "rasa", "jsonl")
 
 
 @click.command()
 @click.argument("path", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
-@click.option("--to", required=True, type=click.Choice(FORMATS, case_sensitive=False))
 @click.option(
-    "-o", "--output", type=options.FILE, metavar="PATH", required=True, help="A file, or for convlab and rasa a folder."
+    "--to", type=click.Choice(FORMATS, case_sensitive=False), help="[default: what the output's name ends in]"
+)
+@click.option(
+    "-o",
+    "--output",
+    type=options.FILE,
+    metavar="PATH",
+    required=True,
+    help="A file, - for standard output, or for convlab and rasa a folder.",
 )
 @click.option("--role", metavar="R", help="The assistant, bot or system.  [default: the second role]")
 @click.option("--domain", metavar="DOMAIN", help="Use this domain, not the copy in FILE.meta.json.")
+@click.option("--tools", is_flag=True, help="In chats, give the assistant's acts and look-ups as tool calls.")
+@click.option("--prompt", type=options.FILE, metavar="FILE", help="In chats, make the system message from this text.")
 @options.force
 @options.as_json
 def export(as_json: bool, **arguments: Any) -> None:
@@ -26,7 +35,8 @@ def export(as_json: bool, **arguments: Any) -> None:
     written = exports.export(**arguments, progress=options.watched())
     click.echo(f"Exported {written:,} dialogues to {arguments['output']}", err=True)
     if as_json:
-        options.print_json({"dialogues": written, "output": arguments["output"]})
+        with options.clear_of(arguments["output"]):
+            options.print_json({"dialogues": written, "output": arguments["output"]})
 
 
 @click.group()

@@ -4,16 +4,20 @@ import dataclasses
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 import click
+
+from ..runtime.files import descriptor
 
 FILE = click.Path(readable=False)
 SPECS = (
     "SPEC is planner, random, seq2seq, a model folder (with options, as in DIR,temperature=1), "
     "file.py:Name, package.module:Name, an entry point's name, llm:MODEL@URL, or rasa:URL."
 )
-DEFAULT_AGENT = "[default: planner, or random in dealornodeal]"
+DEFAULT_AGENT = "[default: planner]"
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 force = click.option("--force", is_flag=True, help="Replace an existing output.")
@@ -61,6 +65,11 @@ def count(help: str, default: int | None = None) -> Callable[[Any], Any]:
 def watched() -> bool:
     """Whether a person can see a progress bar."""
     return sys.stderr.isatty()
+
+
+def clear_of(output: str | Path | None) -> AbstractContextManager[object]:
+    """Within it, what is printed goes to standard error if `-o` has taken standard output."""
+    return redirect_stdout(sys.stderr) if output is not None and descriptor(output) == 1 else nullcontext()
 
 
 def print_json(result: Any, **more: Any) -> None:

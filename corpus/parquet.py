@@ -4,18 +4,21 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, BinaryIO, Literal, Union, get_args, get_origin
+import re
+from types import NoneType
+from typing import Any, BinaryIO, Literal, get_args, get_origin
 
 import orjson
 import pyarrow as pa
 import pyarrow.compute
 import pyarrow.json
 import pyarrow.parquet as pq
-from typing_extensions import get_type_hints, is_typeddict
+from typing_extensions import is_typeddict
 
 from ..domains.record import Dialogue, Meta
+from ..runtime.decoding import encode_json
 from ..runtime.errors import ForetalkError, Place
+from .decoding import choices_of, fields_of
 
 EXTRA = "extra"
 """The column that holds, as JSON, any keys of a record that have no column of their own."""
@@ -28,21 +31,67 @@ _GROUP_BYTES = 32_000_000
 _SCALARS = {float: pa.float64(), str: pa.string(), int: pa.int64(), bool: pa.bool_()}
 _NULLABLE = {("turns", "act"), ("rungs", ...), ("splits", ...)}
 """Where a record may hold null. Anywhere else, a null in the file stands for a key that the record lacks."""
+_BY_ROLE = ("goals", "rungs", "splits", "scores", "rewards", "statements")
+"""These become structs. Any other dictionary has keys of the domain's choosing, and becomes JSON text: Hugging Face's
+datasets cannot load a map."""
+
+Keys = tuple[Any, ...]
+"""The way from a record to a value. `...` stands for any role, and a list's positions are passed over."""
 
 pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.
 
 
-def _arrow_type(hint: Any, roles: Sequence[str]) -> pa.DataType:
+def _arrow_type(hint: Any, roles: Sequence[str], keys: Keys, as_text: list[Keys]) -> pa.DataType:
+    """Also adds to `as_text` where a column holds JSON text."""
+    choices = [each for each in choices_of(hint) if each is not NoneType]
+    hint = float if float in choices else choices[0]
     origin, args = get_origin(hint), get_args(hint)
     if is_typeddict(hint):
-        return pa.struct({name: _arrow_type(each, roles) for name, each in get_type_hints(hint).items()})
-    if origin is dict:  # Always by role. Not a map, which Hugging Face's datasets cannot load.
-        return pa.struct(dict.fromkeys(roles, _arrow_type(args[1], roles)))
+        fields = fields_of(hint).items()
+        return pa.struct({name: _arrow_type(each, roles, (*keys, name), as_text) for name, each in fields})
+    if origin is dict and len(keys) == 1 and keys[0] in _BY_ROLE:
+        return pa.struct(dict.fromkeys(roles, _arrow_type(args[1], roles, (*keys, ...), as_text)))
+    if origin is dict or (origin is list and get_origin(args[0]) is dict):
+        as_text.append(keys)
+        return pa.string()
     if origin is list:
-        return pa.list_(_arrow_type(args[0], roles))
-    if origin in (Union, UnionType):
-        return _arrow_type(next(each for each in args if each is not NoneType), roles)
+        return pa.list_(_arrow_type(args[0], roles, keys, as_text))
     return _SCALARS[str if origin is Literal else hint]
+
+
+def record_type(roles: Sequence[str]) -> pa.DataType:
+    return _arrow_type(Dialogue, roles, (), [])
+
+
+_AS_TEXT: list[Keys] = []
+_arrow_type(Dialogue, (), (), _AS_TEXT)
+_MAY_HOLD_TEXT = re.compile(b'"(?:%b)":' % "|".join(keys[-1] for keys in _AS_TEXT).encode())
+
+
+def _into_text(value: Any, keys: Keys) -> None:
+    """Replace what stands at `keys` by its JSON."""
+    for each in value if isinstance(value, list) else [value]:
+        for key in each if keys[0] is ... else each.keys() & {keys[0]}:
+            if len(keys) == 1:
+                each[key] = orjson.dumps(each[key]).decode()
+            else:
+                _into_text(each[key], keys[1:])
+
+
+def _row(dialogue: Dialogue) -> bytes:
+    """A record as JSON that fits the columns: Arrow reads that faster than dictionaries, and notices unknown keys."""
+    line = orjson.dumps(dialogue)
+    if not (found := set(_MAY_HOLD_TEXT.findall(line))):
+        return line
+    record = orjson.loads(line)
+    for keys in _AS_TEXT:
+        if b'"%b":' % keys[-1].encode() in found:
+            _into_text(record, keys)
+    return orjson.dumps(record)
+
+
+def _is_text(path: tuple[str, ...]) -> bool:
+    return path in _AS_TEXT or (path[0], ..., *path[2:]) in _AS_TEXT
 
 
 def _shape(kind: pa.DataType) -> Any:
@@ -75,7 +124,7 @@ def _restore(value: Any, left: dict[str, Any]) -> None:
 
 def _tables(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.Table]:
     """Tables of a few dialogues each, all with the same columns."""
-    kind = _arrow_type(Dialogue, roles)
+    kind = record_type(roles)
     schema, shape = pa.schema(kind), _shape(kind)
 
     def parse(lines: bytes, strangers: str) -> pa.Table:
@@ -83,8 +132,8 @@ def _tables(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.
         parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior=strangers)
         return pyarrow.json.read_json(pa.BufferReader(lines), reading, parsing)
 
-    # Each record becomes JSON at once: Arrow reads that faster than dictionaries, and it notices unknown keys.
-    records = map(orjson.dumps, dialogues)
+    yield schema.empty_table().append_column(EXTRA, pa.nulls(0, pa.string()))
+    records = map(_row, dialogues)
     while batch := list(islice(records, _BATCH)):
         lines = b"\n".join(batch)
         try:
@@ -99,19 +148,21 @@ def _tables(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.
         yield table.append_column(EXTRA, extras)
 
 
-def write_parquet(file: BinaryIO, dialogues: Iterable[Dialogue], roles: Sequence[str], meta: Meta | None) -> None:
-    """There is at least one dialogue."""
+def write_parquet(file: BinaryIO, dialogues: Iterable[Dialogue], roles: Sequence[str], meta: Meta | None) -> int:
+    """Returns the number of dialogues."""
     batches = _tables(dialogues, roles)
     group = [next(batches)]
-    schema = group[0].schema.with_metadata({_DESCRIPTION: orjson.dumps(meta)} if meta else {})
+    schema = group[0].schema.with_metadata({_DESCRIPTION: encode_json(meta)} if meta else {})
     with pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer:
-        size = 0
+        size = rows = 0
         for batch in batches:
+            rows += len(batch)
             if (size := size + group[-1].nbytes) > _GROUP_BYTES:
                 writer.write_table(pa.concat_tables(group))
                 group, size = [], 0
             group.append(batch)
         writer.write_table(pa.concat_tables(group))
+    return rows
 
 
 @contextmanager
@@ -174,6 +225,8 @@ def _json(array: pa.Array, path: tuple[str, ...]) -> pa.Array:
     if pa.types.is_list(array.type) or pa.types.is_large_list(array.type):
         items = type(array).from_arrays(array.offsets, _json(array.values, path).fill_null("null"))
         return pc.if_else(array.is_valid(), join("[", pc.binary_join(items, ","), "]", ""), None)
+    if _is_text(path) and (pa.types.is_string(array.type) or pa.types.is_large_string(array.type)):
+        return array.cast(pa.string())
     coded = array.dictionary_encode()
     # pandas turns whole numbers into floats where some are null.
     scalars = (int(x) if isinstance(x, float) and x.is_integer() else x for x in coded.dictionary.to_pylist())

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ..domains.task import Scenarios, Task
+from ..runtime.decoding import parse_json
 from ..runtime.errors import ForetalkError, Place
 from ..runtime.lines import decode
-from .datasets.dealornodeal import is_view
-from .reading import corpus_lines, parse_dialogues, parse_json
+from .reading import corpus_lines, is_public_format, parse_dialogues
 
 
 def read_scenarios(task: Task, path: str | Path) -> Scenarios:
@@ -22,7 +22,7 @@ def _entries(path: str) -> Iterator[tuple[Place, dict[str, Any] | str]]:
     if not (first := next(lines, None)):
         raise ForetalkError(f"{path}: holds no scenarios")
     lines = chain([first], lines)
-    if is_view(first[1]):
+    if is_public_format(first[1]):
         yield from ((Place(path, first[0]), dict(dialogue)) for dialogue in parse_dialogues(path, lines))
         return
     is_json = not first[1].lstrip()[:1].isdigit()

@@ -1,7 +1,7 @@
-"""Train, validation and test parts that share no scenario."""
+"""Train, validation and test parts that share no scenario, or no sequence of moves."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,10 @@ from ..planner.search.masks import Luck, Numbers
 from ..runtime.errors import ForetalkError
 
 PARTS = ("train", "validation", "test")
+SPLIT_BY = ("scenario", "acts")
+
+_PART_BITS = np.uint64(3)
+_KEYS_AT_ONCE = 1 << 20
 
 
 def split_shares(split: str | Sequence[float]) -> list[float]:
@@ -23,13 +27,28 @@ def split_shares(split: str | Sequence[float]) -> list[float]:
     return [size / sum(sizes) for size in sizes]
 
 
-def part_path(output: Path, part: str) -> Path:
-    """`corpus.jsonl` gives `corpus.train.jsonl`."""
-    return output.parent / f"{output.stem}.{part}{output.suffix}"
-
-
 def assign_parts(digest: Luck, shares: list[float]) -> Numbers:
-    """Each dialogue's part. It depends on the scenario alone, so no seed puts a test scenario into training."""
+    """Each dialogue's part. It depends on its key alone, so no seed puts a test key into training."""
     position = (digest >> np.uint64(11)) / (1 << 53)
     last = max(part for part, share in enumerate(shares) if share)
     return np.minimum(np.searchsorted(np.cumsum(shares), position, side="right"), last)
+
+
+def tagged_keys(keys: Luck, parts: Numbers) -> bytes:
+    """Each dialogue's key, with the number of its part in the two lowest bits."""
+    return (keys & ~_PART_BITS | parts.astype(np.uint64)).tobytes()
+
+
+def share_seen_in_training(tagged: Path) -> float | None:
+    """From a file of `tagged_keys`, the share of test dialogues whose key a training dialogue has too."""
+
+    def keys_of(part: str) -> Iterator[Luck]:
+        with tagged.open("rb") as file:
+            while len(keys := np.fromfile(file, np.uint64, _KEYS_AT_ONCE)):
+                yield keys[keys & _PART_BITS == PARTS.index(part)] & ~_PART_BITS
+
+    tested, times = np.unique(np.concatenate(list(keys_of("test"))), return_counts=True)
+    seen = np.zeros(len(tested), np.bool_)
+    for trained in keys_of("train"):
+        seen |= np.isin(tested, trained)
+    return float(times[seen].sum() / times.sum()) if len(tested) else None

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +9,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
+
+from .errors import ForetalkError
+from .files import new_file
 
 _MOST_FILES = 200
 
@@ -28,7 +30,7 @@ def stored(inputs: Iterable[bytes], compute: Callable[[], NDArray[np.float32]]) 
             array = archive["array"]
     except Exception:  # NumPy and zipfile raise many kinds of error for a damaged file.
         array = compute()
-        with suppress(OSError):
+        with suppress(OSError, ForetalkError):
             _write(file, array)
     with suppress(OSError):
         os.utime(file)
@@ -38,8 +40,7 @@ def stored(inputs: Iterable[bytes], compute: Callable[[], NDArray[np.float32]]) 
 def _write(file: Path, array: NDArray[np.float32]) -> None:
     """Also drops the files that were used longest ago, since each edit of a domain adds some."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=file.parent, suffix=".npz", delete=False) as stream:
+    with new_file(file, force=True) as stream:
         np.savez(stream, array=array)
-    Path(stream.name).replace(file)
     for stale in sorted(file.parent.glob("*.npz"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
         stale.unlink()

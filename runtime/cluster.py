@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import ForetalkError
-from .workers import TRIES, Packed, results_of
+from .jobs import TRIES, Packed, results_of
 
 LOCAL = "local"
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import NamedTuple
+from numbers import Integral
+from typing import NamedTuple, SupportsFloat
 
 MAX_NUMBER = 2**63 - 1
 
@@ -13,6 +14,10 @@ class ForetalkError(Exception):
 
 class LimitError(ForetalkError):
     """Input past one of the limits in docs/limits.md."""
+
+
+class HopelessError(ForetalkError):
+    """A fault that the same run would meet again, so that its unfinished work is not worth keeping."""
 
 
 class Place(NamedTuple):
@@ -39,6 +44,15 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     return f"; expected one of: {', '.join(names)}" if 0 < len(names) <= 12 else ""
 
 
-def check_count(name: str, value: object, least: int = 0) -> None:
-    if not isinstance(value, int) or not least <= value <= MAX_NUMBER:
-        raise ForetalkError(f"{name} must be a whole number from {least} to {MAX_NUMBER}, not {value!r}")
+def check_count(name: str, value: object, least: int = 0, most: int = MAX_NUMBER) -> int:
+    """The value as a plain `int`, which a NumPy integer is not."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise ForetalkError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+    return int(value)
+
+
+def check_real(name: str, value: object) -> float:
+    """Any kind of number as a plain `float`."""
+    if not isinstance(value, SupportsFloat):
+        raise ForetalkError(f"{name} must be a number, not {value!r}")
+    return float(value)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .errors import ForetalkError
-from .files import check_free, new_files
+from .files import check_free, new_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,5 +23,5 @@ def check_picture(path: Path, force: bool) -> str:
 
 def save_figure(figure: "Figure", path: str | Path, force: bool) -> None:
     kind = check_picture(Path(path), force)
-    with new_files([Path(path)], force) as (file,):
+    with new_file(path, force) as file:
         figure.savefig(file, format=kind, dpi=110, bbox_inches="tight")

@@ -1,30 +1,30 @@
 """A corpus in the formats of other tools."""
 
-import gzip
-import io
 import logging
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import orjson
 
-from ...domains import DomainLike
+from ...domains.folders import TaskLike
 from ...runtime.errors import ForetalkError, did_you_mean
-from ...runtime.files import check_free, new_files
+from ...runtime.files import anchored, check_folder, check_free, descriptor, new_file, new_folder, shown
 from ...runtime.progress import progress_bar
-from ..output import format_meta, meta_path
-from .folder import check_folder, new_folder
-from .lines import csv_lines, jsonl_lines, messages_lines, parlai_lines
+from ...runtime.source import read_source
+from ..description import meta_path
+from ..output import ending, named_format, write_chunks, write_records
 from .source import Source
 
 __all__ = ["FORMATS", "export"]
 
-FORMATS = ("parquet", "csv", "messages", "parlai", "convlab", "rasa", "jsonl")
+FORMATS = ("parquet", "csv", "messages", "preferences", "parlai", "convlab", "rasa", "jsonl")
 
-_LINES = {"csv": csv_lines, "messages": messages_lines, "parlai": parlai_lines, "jsonl": jsonl_lines}
+_RECORDS = ("parquet", "csv", "jsonl")
+_CHATS = ("messages", "preferences")
+"""These are JSON Lines, and take `tools` and `prompt`."""
 _FOLDERS = ("convlab", "rasa")
 
 _log = logging.getLogger(__name__)
@@ -32,33 +32,38 @@ _log = logging.getLogger(__name__)
 
 def export(
     path: str | Path | Sequence[str | Path],
-    to: str,
+    to: str | None,
     output: str | Path,
     *,
     role: str | None = None,
-    domain: DomainLike | None = None,
+    domain: TaskLike | None = None,
+    tools: bool = False,
+    prompt: str | Path | None = None,
     force: bool = False,
     progress: bool = False,
 ) -> int:
-    """Write a corpus in one of FORMATS, and return the number of dialogues written.
+    """Write a corpus in one of FORMATS, or in the one that `output` ends in. Returns the number of dialogues written.
 
     `role` is the assistant, bot or system: the second role by default. `domain` stands in for the copy in the corpus's
-    description. `convlab` takes several paths, one for each split. A text format is compressed if `output` ends in .gz.
+    description. `convlab` takes several paths, one for each split. A text format is compressed if `output` ends in .gz,
+    and `-` is standard output. For chats, `tools` gives acts as tool calls, and `prompt` names a system prompt's file.
     """
-    paths, to, output = [path] if isinstance(path, str | Path) else list(path), to.lower(), Path(output)
-    if to not in FORMATS:
-        raise ForetalkError(f"unknown format '{to}'{did_you_mean(to, FORMATS)}")
+    paths, output = [path] if isinstance(path, str | Path) else list(path), anchored(output)
+    to = _format(to, output)
     if not paths or (len(paths) > 1 and to != "convlab"):
         raise ForetalkError("name one corpus; only convlab takes several, as the splits of one data set")
+    options = {**({"tools": True} if tools else {}), **({"prompt": read_source(prompt).text} if prompt else {})}
+    if options and to not in _CHATS:
+        raise ForetalkError(f"--{next(iter(options))} is for --to {' and '.join(_CHATS)} only")
     if to in _FOLDERS:
         check_folder(output, force)
     else:
         for own in (file for each in paths for file in (Path(each), meta_path(each))):
             if own.exists() and output.exists() and os.path.samefile(own, output):
-                raise ForetalkError(f"{output}: is the corpus that is being exported; name another file")
+                raise ForetalkError(f"{shown(output)}: is the corpus that is being exported; name another file")
         check_free([output], force)
 
-    sources = [Source(each, role, domain) for each in paths]
+    sources = [Source(each, role, domain, whole=to in _RECORDS) for each in paths]
     for source in sources:
         if (source.name, source.roles) != (sources[0].name, sources[0].roles):
             raise ForetalkError(f"{source.path}: is not of the domain '{sources[0].name}'; export one domain at a time")
@@ -67,12 +72,27 @@ def export(
         for source in sources:
             source.advance = advance
         try:
-            written = _folder(sources, to, output, force) if to in _FOLDERS else _file(sources[0], to, output, force)
+            if to in _FOLDERS:
+                written = _folder(sources, to, output, force)
+            else:
+                written = _file(sources[0], to, output, force, options)
         except orjson.JSONEncodeError as error:  # Such as for a number past 64 bits.
             raise ForetalkError(f"{paths[0]}: holds a value that cannot be exported: {error}") from None
-    if left_out := sum(source.count for source in sources) - written:
-        _log.warning("%s dialogues are left out, since they have no turn that this format can use", f"{left_out:,}")
+    if (left_out := sum(source.count for source in sources) - written) > 0:
+        _log.warning("%s dialogues are left out, since %s", f"{left_out:,}", sources[0].left_out)
     return written
+
+
+def _format(to: str | None, output: Path) -> str:
+    """A file must not stand under the name of another format."""
+    if to is not None and (to := to.lower()) not in FORMATS:
+        raise ForetalkError(f"unknown format '{to}'{did_you_mean(to, FORMATS)}")
+    named = None if to in _FOLDERS else named_format(output)
+    if not (to := to or named):
+        raise ForetalkError(f"{shown(output)}: its name tells no format; add --to with one of {', '.join(FORMATS)}")
+    if named not in (None, "jsonl" if to in _CHATS else to) or (to == "parquet" and output.suffix.lower() == ".gz"):
+        raise ForetalkError(f"{shown(output)}: --to {to} does not write a {ending(output)} file; name another")
+    return to
 
 
 def _folder(sources: list[Source], to: str, output: Path, force: bool) -> int:
@@ -87,36 +107,19 @@ def _folder(sources: list[Source], to: str, output: Path, force: bool) -> int:
         return _some(convlab.write_convlab(sources, folder, Path(os.path.abspath(output)).name), sources[0])
 
 
-def _file(source: Source, to: str, output: Path, force: bool) -> int:
-    meta = source.meta if to == "jsonl" else None
-    with new_files([output, meta_path(output)] if meta else [output], force) as (file, *descriptions):
-        if to == "parquet":
-            from ..parquet import write_parquet
-
-            write_parquet(file, source, source.roles, source.meta)
-            written = source.count
-        else:
-            written, size = _write_lines(file, _LINES[to](source), compress=output.suffix.lower() == ".gz")
-            if meta:
-                descriptions[0].write(format_meta({**meta, "dialogues": written, "bytes": size}))
-        _some(written, source)
-    if force and not meta:
+def _file(source: Source, to: str, output: Path, force: bool, options: dict[str, Any]) -> int:
+    if to in _RECORDS:
+        return write_records(output, source, source.meta, force=force, to=to)
+    # The module of a format gives its bytes, a dialogue at a time, and nothing for one that it leaves out.
+    lines: Callable[..., Iterator[bytes]] = getattr(import_module(f".{to}", __name__), f"{to}_lines")
+    with new_file(output, force) as file:
+        written = _some(write_chunks(file, lines(source, **options)).items, source)
+    if force and descriptor(output) is None:
         meta_path(output).unlink(missing_ok=True)  # It described the file that was just replaced.
     return written
 
 
-def _write_lines(file: BinaryIO, chunks: Iterable[bytes], *, compress: bool) -> tuple[int, int]:
-    """Returns the number of chunks, and of their bytes."""
-    count = size = 0
-    with (
-        io.BufferedWriter(gzip.GzipFile("", "wb", 4, file, mtime=0), 1 << 18) if compress else nullcontext(file) as out
-    ):
-        for chunk in chunks:
-            count, size = count + 1, size + out.write(chunk)
-    return count, size
-
-
 def _some(written: int, source: Source) -> int:
     if not written:
-        raise ForetalkError(f"{source.path}: no dialogue has a turn that this format can use")
+        raise ForetalkError(f"{source.path}: all dialogues are left out, since {source.left_out}")
     return written

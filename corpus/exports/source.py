@@ -5,15 +5,16 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from ...domains import Domain, DomainLike, load_domain
-from ...domains.bargain import division
-from ...domains.bargain.division_domain import describe_values
-from ...domains.record import Dialogue, TurnRecord
-from ...domains.speaking.goals import describe_goal
-from ...runtime.errors import ForetalkError, did_you_mean
-from ...runtime.memo import Memo
-from ..reading import read, read_meta, stored_domain
+import orjson
 
+from ...domains.folders import TaskLike, load_task
+from ...domains.record import ActRecord, Dialogue, TurnRecord, act_records
+from ...domains.task import Task
+from ...runtime.errors import ForetalkError, did_you_mean
+from ..description import read_meta, task_of
+from ..reading import read
+
+_REMEMBERED = 1 << 14
 _FINISHED = ("agreed", "disagreed", "unlabelled")
 """Such a dialogue with no act at all was never labelled, rather than never understood."""
 
@@ -21,28 +22,30 @@ _FINISHED = ("agreed", "disagreed", "unlabelled")
 class Source:
     """A corpus that is read once. `role` is the assistant, bot or system: the second role unless one is named."""
 
-    def __init__(self, path: str | Path, role: str | None = None, domain: DomainLike | None = None) -> None:
+    def __init__(
+        self, path: str | Path, role: str | None = None, domain: TaskLike | None = None, *, whole: bool = True
+    ) -> None:
         self.path = Path(path)
         self.meta = read_meta(path)
         self.count = 0
         """The dialogues read so far."""
+        self.left_out = "they have no turn that this format can use"
+        """Why a format writes fewer dialogues than it reads."""
         self.advance: Callable[[int], object] = lambda _: None
-        self._rest = read(path)
+        self._given = None if domain is None else load_task(domain)
+        self._rest = read(path, self._given, whole=whole)
         first = next(self._rest, None)
         if first is None:
             raise ForetalkError(f"{path}: holds no dialogues")
         self._first = first
-        self._given = None if domain is None else load_domain(domain)
         self.name = first["domain"]
-        self.roles = self._roles()
-        if self._given and self._given.roles != self.roles:
-            raise ForetalkError(f"{path}: its roles are not those of the domain '{self._given.name}'")
+        self.roles = self._given.roles if self._given else self._roles()
         named = [each for each in self.roles if role is not None and each.lower() == role.lower()]
         if role is not None and not named:
             raise ForetalkError(f"{path}: has no role '{role}'{did_you_mean(role, self.roles)}")
         self.role = named[0] if named else self.roles[1]
         self.partner = self.roles[1 - self.roles.index(self.role)]
-        self._texts = Memo(self._describe)
+        self._texts: dict[tuple[str, bytes], str] = {}
 
     def _roles(self) -> tuple[str, str]:
         """In the order of speaking, which a tool that sorts keys does not keep in `goals`."""
@@ -53,11 +56,9 @@ class Source:
         return first, second
 
     @cached_property
-    def domain(self) -> Domain | None:
-        """The PDDL domain, if it is known."""
-        if self._given is None and self.meta and self.meta["domain"]["files"]:
-            return stored_domain(self.path, self.meta)
-        return self._given
+    def task(self) -> Task | None:
+        """The corpus's task, if it is known."""
+        return self._given or task_of(self.path, self.meta, self._first)
 
     def __iter__(self) -> Iterator[Dialogue]:
         roles = self._first["goals"].keys()
@@ -77,36 +78,44 @@ class Source:
     def goal_text(self, dialogue: Dialogue, role: str) -> str:
         """A side's goal as an agent gets it in self-play, or else its facts. Empty if the side has no private facts."""
         goal = dialogue["goals"][role]
-        if self.domain is None and self.name != division.NAME:
-            text = "\n".join(goal["facts"])
-        else:
+        if (text := self._texts.get(key := (role, orjson.dumps(goal)))) is None:
+            if len(self._texts) > _REMEMBERED:
+                self._texts.clear()
             try:
-                text = self._texts[role, tuple(goal["vector"])]
-            except (ValueError, ForetalkError):
-                raise self.fault(dialogue, f"gives '{role}' a goal vector that does not fit the domain") from None
-        return text or ("None of your private facts holds." if goal["vector"] else "")
-
-    def _describe(self, goal: tuple[str, tuple[int, ...]]) -> str:
-        role, vector = goal
-        if self.domain is None:
-            return describe_values(vector)
-        return describe_goal(self.domain, self.domain.role_number(role), vector)
+                text = self.task.goal_text(self.task.role_number(role), goal) if self.task else "\n".join(goal["facts"])
+            except (ValueError, LookupError, ForetalkError):
+                raise self.fault(dialogue, f"gives '{role}' a goal that does not fit the domain") from None
+            text = self._texts[key] = text or ("None of your private facts holds." if goal["vector"] else "")
+        return text
 
 
 def heard_turns(dialogue: Dialogue) -> list[TurnRecord]:
     """The turns that the partner heard. The sides alternate in them, since a text that was not understood has no reply.
 
-    Where a side does speak twice, its texts are joined and keep the first act. Knowledge-base results, which only
-    dialog bAbI has, go in front of the text that they precede.
+    Where a side does speak twice, its turns are joined. A turn's `results` go in front of its text.
     """
     turns = dialogue["turns"]
+    understood = [turn for turn in turns if turn["act"] or turn.get("acts")]
     heard: list[TurnRecord] = []
-    for turn in [turn for turn in turns if turn["act"]] or (turns if dialogue["outcome"] in _FINISHED else []):
-        if "results" in turn:
-            text, turn = "\n".join([*turn["results"], turn["text"]]), turn.copy()
-            turn["text"], turn["spans"] = text, []
-        if heard and heard[-1]["role"] == turn["role"]:
-            heard[-1] = {**heard[-1], "text": f"{heard[-1]['text']}\n{turn['text']}"}
+    speaker = None
+    for turn in understood or (turns if dialogue["outcome"] in _FINISHED else []):
+        if turn.get("results"):
+            turn = _joined({**turn, "text": "\n".join(turn.get("results", ())), "spans": []}, turn, [])
+        if turn["role"] == speaker:
+            heard[-1] = _joined(heard[-1], turn, act_records(heard[-1]))
         else:
             heard.append(turn)
+            speaker = turn["role"]
     return heard
+
+
+def _joined(first: TurnRecord, second: TurnRecord, first_acts: list[ActRecord]) -> TurnRecord:
+    """One turn with both texts, each on its line, and the spans of both."""
+    shift = len(first["text"]) + 1
+    spans = [span | {"start": span["start"] + shift, "end": span["end"] + shift} for span in second["spans"]]
+    turn = first | second | {"text": f"{first['text']}\n{second['text']}", "spans": [*first["spans"], *spans]}
+    if first_acts:
+        turn["act"], turn["acts"] = second["act"] or first["act"], [*first_acts, *act_records(second)]
+        if "calls" in first:
+            turn["calls"] = [*first["calls"], *second.get("calls", ())]
+    return turn

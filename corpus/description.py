@@ -1,0 +1,81 @@
+"""The description that stands beside a corpus, or inside a Parquet file, and the task that it holds."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..domains.folders import build_task, bundled_domains, load_task
+from ..domains.record import FORMAT, Dialogue, Meta
+from ..domains.task import Task
+from ..runtime.decoding import parse_json
+from ..runtime.errors import ForetalkError
+from ..runtime.lines import file_kind, numbered_lines
+from ..runtime.source import Source
+from .decoding import goals_fault
+
+
+def meta_path(corpus: str | Path) -> Path:
+    return Path(f"{corpus}.meta.json")
+
+
+def description_path(corpus: str | Path) -> Path:
+    """The file that describes a corpus. Compressing `a.jsonl` into `a.jsonl.gz` leaves it as `a.jsonl.meta.json`."""
+    if file_kind(corpus) == "parquet":
+        return Path(corpus)
+    own = meta_path(corpus)
+    if not own.exists() and str(corpus).lower().endswith(".gz") and (left := meta_path(str(corpus)[:-3])).exists():
+        return left
+    return own
+
+
+def read_meta(corpus: str | Path) -> Meta | None:
+    """The description beside a corpus or inside a Parquet file, if there is one."""
+    if file_kind(corpus) == "parquet":
+        from .parquet import parquet_description
+
+        data, rows = parquet_description(corpus)
+        return {**_parse_meta(data, corpus), "dialogues": rows} if data else None  # Rows may have been filtered.
+    path = description_path(corpus)
+    return _parse_meta(b"".join(line for _, line in numbered_lines(path)), path) if path.exists() else None
+
+
+def _parse_meta(data: bytes, path: str | Path) -> Meta:
+    found = parse_json(dict[str, Any], data, path).get("format")
+    if isinstance(found, int) and found > FORMAT:
+        raise ForetalkError(f"{path}: has format {found}, but this Foretalk reads up to {FORMAT}; upgrade Foretalk")
+    return parse_json(Meta, data, path)
+
+
+def _bundled(name: str) -> Task | None:
+    """Never a user's folder of that name, since the name comes from a file."""
+    if name in (folders := bundled_domains()):
+        return load_task(folders[name])
+    with suppress(ForetalkError, OSError, ValueError):
+        return None if Path(name).exists() else load_task(name)
+    return None
+
+
+def stored_task(corpus: str | Path, meta: Meta) -> Task:
+    """The task that a corpus was made with, from the files in its description. One with no files is bundled."""
+    path, stored = description_path(corpus), meta["domain"]
+    if stored["files"]:
+        task = build_task({name: Source(f"{path}:{name}", text) for name, text in stored["files"].items()})
+        if task.hash != stored["hash"]:
+            raise ForetalkError(f"{path}: the domain's files do not match their hash, so they were changed")
+    elif not (task := _bundled(stored["name"])):
+        raise ForetalkError(f"{path}: holds no files of the domain '{stored['name']}'; name the domain with --domain")
+    if task.vectors != meta["vectors"]:
+        raise ForetalkError(f"{path}: 'vectors' is not the domain's order of private facts")
+    return task
+
+
+def task_of(corpus: str | Path, meta: Meta | None, first: Dialogue) -> Task | None:
+    """A corpus's task, if it can be known.
+
+    Public data sets have no description, and their scores mean nothing without the rules. So a corpus with scores and
+    no description is read by the bundled task of its name, if its goals fit that.
+    """
+    if meta:
+        return stored_task(corpus, meta)
+    task = _bundled(first["domain"]) if "scores" in first else None
+    return task if task and not goals_fault(first, task.vectors) else None

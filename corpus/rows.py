@@ -1,0 +1,138 @@
+"""A dialogue as flat rows, one for each turn, for CSV and pandas. No key of the record is left out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import orjson
+
+from ..domains.record import Dialogue, GoalRecord, TurnRecord
+from ..runtime.memo import Memo
+
+Cell = str | int | float | bool | None
+Cells = tuple[Cell, ...]
+
+_TURN_KEYS = ("acts", "why", "state", "calls")
+_GOAL_KEYS = ("details", "persona", "style", "points", "walk_away")
+_DIALOGUE_KEYS = ("deal", "scores", "rewards", "error")
+TURN_COLUMNS = (
+    *("id", "domain", "turn", "role", "text", "act", "args", "spans", "violation", "results"),
+    *("goal", "outcome", "feasible"),
+    *(*_TURN_KEYS, "turn_extra"),
+    *(*_GOAL_KEYS, "goal_extra"),
+    *(*_DIALOGUE_KEYS, "extra"),
+)
+
+_IN_TURN_COLUMNS = {"role", "text", "act", "spans", "violation", "results"}
+_IN_GOAL_COLUMNS = {"facts", "vector"}
+_IN_DIALOGUE_COLUMNS = {"id", "domain", "goals", "turns", "outcome", "feasible"}
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@\uff0d\uff1d\uff0b\uff20])")
+
+
+def _flat(value: Any) -> Cell:
+    return orjson.dumps(value).decode() if isinstance(value, dict | list) else value
+
+
+def _further(part: Mapping[str, Any], placed: set[str], keys: tuple[str, ...]) -> Cells:
+    """A cell for each of `keys`, and one for whatever else is not `placed` in other columns. None if there is nothing."""
+    if part.keys() <= placed:
+        return ()
+    rest = {key: value for key, value in part.items() if key not in placed}
+    return (*[_flat(rest.pop(key, None)) for key in keys], _flat(rest or None))
+
+
+def _said(turn: TurnRecord) -> Cells:
+    act = turn["act"]
+    name, args = (act["name"], " ".join(act["args"])) if act else (None, None)
+    labels = (turn.get("violation", False), "\n".join(turn.get("results", ())))
+    return (turn["role"], turn["text"], name, args, _flat(turn["spans"]), *labels)
+
+
+def _padded(cells: Cells, keys: tuple[str, ...]) -> Cells:
+    return cells or (None,) * (len(keys) + 1)
+
+
+class Rows:
+    """The columns of one corpus. Objects that its first record adds, such as a study's `human`, get a column a key."""
+
+    def __init__(self, first: Mapping[str, Any]) -> None:
+        self._added: dict[str, tuple[str, str]] = {}
+        for key, value in first.items():
+            for inner in value if key not in Dialogue.__annotations__ and isinstance(value, dict) else ():
+                self._added[f"{key}.{inner}" if inner in (*TURN_COLUMNS, *self._added) else inner] = key, inner
+        self.columns = (*TURN_COLUMNS, *self._added)
+
+    def _ending(self, dialogue: Dialogue) -> Cells:
+        """The last cells of each of a dialogue's rows, or none if all are empty."""
+        roles = {turn["role"] for turn in dialogue["turns"]}
+        rest: dict[str, Any] = {key: dialogue[key] for key in dialogue if key not in _IN_DIALOGUE_COLUMNS}
+        if not roles.issuperset(dialogue["goals"]):  # A side that never spoke has no row for its goal.
+            rest["silent_goals"] = {role: goal for role, goal in dialogue["goals"].items() if role not in roles}
+        if not rest:
+            return ()
+        added = []
+        for key, inner in self._added.values():
+            if isinstance(held := rest.get(key), dict):
+                rest[key] = {name: value for name, value in held.items() if name != inner}
+                if not rest[key]:
+                    del rest[key]
+            added.append(_flat(held.get(inner)) if isinstance(held, dict) else None)
+        return (*_padded(_further(rest, set(), _DIALOGUE_KEYS), _DIALOGUE_KEYS), *added)
+
+    def _no_ending(self) -> Cells:
+        return (None,) * (len(_DIALOGUE_KEYS) + 1 + len(self._added))
+
+    def of(self, dialogue: Dialogue) -> Iterator[Cells]:
+        """A row for each turn. `goal` and the columns after `turn_extra` hold the speaker's goal."""
+        ending = self._ending(dialogue) or self._no_ending()
+        for number, turn in enumerate(dialogue["turns"]):
+            goal = dialogue["goals"].get(turn["role"], _NO_GOAL)
+            yield (
+                *(dialogue["id"], dialogue["domain"], number, *_said(turn)),
+                *(" ".join(goal["facts"]), dialogue["outcome"], dialogue["feasible"]),
+                *_padded(_further(turn, _IN_TURN_COLUMNS, _TURN_KEYS), _TURN_KEYS),
+                *_padded(_further(goal, _IN_GOAL_COLUMNS, _GOAL_KEYS), _GOAL_KEYS),
+                *ending,
+            )
+
+    def csv(self, dialogues: Iterable[Dialogue]) -> Iterator[bytes]:
+        """The rows of `of` as CSV, a dialogue at a time. What rows have in common is quoted only once."""
+        header = "\ufeff" + ",".join(each if each in TURN_COLUMNS else _quoted(each) for each in self.columns) + "\r\n"
+        no_turn, no_goal, no_ending = "," * len(_TURN_KEYS), "," * len(_GOAL_KEYS), _joined(self._no_ending())
+        quoted, turns = Memo(_quoted), dict[bytes, tuple[str, str]]()
+        for dialogue in dialogues:
+            head = f"{_quoted(dialogue['id'])},{quoted[dialogue['domain']]}"
+            result = f"{quoted[dialogue['outcome']]},{dialogue['feasible']}"
+            ending = _joined(self._ending(dialogue)) or no_ending
+            goals = {
+                role: (
+                    f"{_quoted(' '.join(goal['facts']))},{result}",
+                    f"{_joined(_further(goal, _IN_GOAL_COLUMNS, _GOAL_KEYS)) or no_goal},{ending}\r\n",
+                )
+                for role, goal in dialogue["goals"].items()
+            }
+            if len(turns) > _REMEMBERED:
+                turns.clear()
+            rows = [header]
+            for number, turn in enumerate(dialogue["turns"]):
+                if (cells := turns.get(key := orjson.dumps(turn))) is None:
+                    further = _joined(_further(turn, _IN_TURN_COLUMNS, _TURN_KEYS)) or no_turn
+                    cells = turns[key] = _joined(_said(turn)), further
+                goal, last = goals.get(turn["role"]) or (f'"",{result}', f"{no_goal},{ending}\r\n")
+                rows.append(f"{head},{number},{cells[0]},{goal},{cells[1]},{last}")
+            if len(rows) > 1:
+                yield "".join(rows).encode()
+                header = ""  # It began with the byte-order mark, without which Excel reads no UTF-8.
+
+
+_NO_GOAL: GoalRecord = {"facts": [], "vector": []}
+_REMEMBERED = 1 << 16
+
+
+def _quoted(text: str) -> str:
+    """Text is always quoted, so that a semicolon or a tab begins no new cell. An apostrophe disarms a formula."""
+    return ("\"'" if _FORMULA.match(text) else '"') + text.replace('"', '""') + '"'
+
+
+def _joined(cells: Cells) -> str:
+    return ",".join(["" if each is None else _quoted(each) if type(each) is str else str(each) for each in cells])
