@@ -83,6 +83,9 @@ def stats(file: str, as_json: bool) -> None:
     from .. import corpus
     from ..domains.transcript import printable
 
+    def section(title: str, counts: dict[str, int]) -> list[tuple[str, object]]:
+        return [(title, ""), *((f"  {printable(name)}", n) for name, n in counts.items())] if counts else []
+
     found = corpus.stats(file, progress=options.watched())
     if as_json:
         return options.print_json(found)
@@ -99,11 +102,13 @@ def stats(file: str, as_json: bool) -> None:
             ("Training samples", found.samples),
             ("Distinct dialogues", f"{found.distinct:.1%}"),
             ("Distinct act sequences", f"{found.distinct_acts:.1%}"),
+            (f"Distinct word triples in {found.variety_words:,} words", found.variety),
+            *([("Look-ups", found.lookups)] if found.lookups else []),
             ("", ""),
-            ("Outcomes", ""),
-            *((f"  {name}", count) for name, count in found.outcomes.items()),
-            ("Acts", ""),
-            *((f"  {printable(name)}", count) for name, count in found.acts.items()),
+            *section("Outcomes", found.outcomes),
+            *section("Acts", found.acts),
+            *section("Personas", found.personas),
+            *section("Styles", found.styles),
         ]
     )
 
@@ -114,7 +119,7 @@ def stats(file: str, as_json: bool) -> None:
 @click.option("--skip", type=click.IntRange(0, 2**62), default=0, metavar="K", help="Pass over this many first.")
 @click.option("--id", metavar="ID", help="Only the dialogue with this id.")
 @click.option("--outcome", metavar="OUTCOME", help="Only dialogues that ended so.")
-@click.option("--acts", is_flag=True, help="Show each turn's act.")
+@click.option("--acts", is_flag=True, help="Show each turn's acts, and the details told so far.")
 @options.as_json
 def show(file: str, acts: bool, as_json: bool, **which: Any) -> None:
     """Print transcripts, with both goals."""

@@ -1,6 +1,6 @@
 """The record of a dialogue; generating, reading, checking and describing corpora."""
 
-from ..domains.bargain.division_domain import Division
+from ..domains.bargain.dealornodeal import Division
 from ..domains.pddl.checking import DomainReport, check
 from ..domains.pddl.explanation import Explanation, explain
 from ..domains.pddl.faults import StuckError

@@ -4,13 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..domains.folders import build_task, bundled_domains, load_task
+from ..domains.folders import bundled_domains, load_task, stored_task
 from ..domains.record import FORMAT, Dialogue, Meta
 from ..domains.task import Task
 from ..runtime.decoding import parse_json
 from ..runtime.errors import ForetalkError
 from ..runtime.lines import file_kind, numbered_lines
-from ..runtime.source import Source
 from .decoding import goals_fault
 
 
@@ -55,18 +54,9 @@ def _bundled(name: str) -> Task | None:
     return None
 
 
-def stored_task(corpus: str | Path, meta: Meta) -> Task:
-    """The task that a corpus was made with, from the files in its description. One with no files is bundled."""
-    path, stored = description_path(corpus), meta["domain"]
-    if stored["files"]:
-        task = build_task({name: Source(f"{path}:{name}", text) for name, text in stored["files"].items()})
-        if task.hash != stored["hash"]:
-            raise ForetalkError(f"{path}: the domain's files do not match their hash, so they were changed")
-    elif not (task := _bundled(stored["name"])):
-        raise ForetalkError(f"{path}: holds no files of the domain '{stored['name']}'; name the domain with --domain")
-    if task.vectors != meta["vectors"]:
-        raise ForetalkError(f"{path}: 'vectors' is not the domain's order of private facts")
-    return task
+def stored_domain(corpus: str | Path, meta: Meta) -> Task | None:
+    """The task that a corpus was made with, from the files in its description. None for imported data."""
+    return stored_task(meta, description_path(corpus))
 
 
 def task_of(corpus: str | Path, meta: Meta | None, first: Dialogue) -> Task | None:
@@ -76,6 +66,6 @@ def task_of(corpus: str | Path, meta: Meta | None, first: Dialogue) -> Task | No
     no description is read by the bundled task of its name, if its goals fit that.
     """
     if meta:
-        return stored_task(corpus, meta)
+        return stored_domain(corpus, meta)
     task = _bundled(first["domain"]) if "scores" in first else None
     return task if task and not goals_fault(first, task.vectors) else None

@@ -32,7 +32,7 @@ def named_format(path: Path) -> Format | None:
     whole = ending(path).lower()
     if whole.removesuffix(".gz") in _UNWRITTEN or whole == ".parquet.gz":
         raise ForetalkError(
-            f"{shown(path)}: Foretalk writes no {whole} files; end the name in .jsonl, .csv, either with .gz, or .parquet"
+            f"{shown(path)}: Foretalk writes no {whole} files; use .jsonl, .jsonl.gz, .csv, .csv.gz or .parquet"
         )
     return _FORMATS.get(whole.removesuffix(".gz"))
 

@@ -1,10 +1,10 @@
 """A corpus as a Parquet file: a row a dialogue, with the description in the file's metadata. It loses nothing."""
 
+import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
-import re
 from types import NoneType
 from typing import Any, BinaryIO, Literal, get_args, get_origin
 

@@ -12,11 +12,9 @@ from ..runtime.errors import ForetalkError, check_count
 from ..runtime.lines import file_kind, has_size, numbered_lines
 from .datasets import babi, dealornodeal
 from .decoding import goals_fault, parse_dialogue, parse_lines
-from .description import description_path, read_meta, stored_task
+from .description import description_path, read_meta, stored_domain
 
 __all__ = ["corpus_lines", "parse_dialogues", "parse_json", "read", "read_meta", "select", "stored_domain"]
-
-stored_domain = stored_task
 
 Lines = Iterator[tuple[int, bytes]]
 """Each with its number."""

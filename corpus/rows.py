@@ -34,7 +34,7 @@ def _flat(value: Any) -> Cell:
 
 
 def _further(part: Mapping[str, Any], placed: set[str], keys: tuple[str, ...]) -> Cells:
-    """A cell for each of `keys`, and one for whatever else is not `placed` in other columns. None if there is nothing."""
+    """A cell for each of `keys`, and one for all else that is not `placed` in a column. No cells if all are empty."""
     if part.keys() <= placed:
         return ()
     rest = {key: value for key, value in part.items() if key not in placed}

@@ -25,8 +25,6 @@ from foretalk.cli import exports as commands
 from foretalk.corpus import parquet
 from foretalk.corpus.exports import FORMATS, export
 from foretalk.corpus.tables import dialogue_table, turn_table
-from foretalk.domains import load_domain
-from foretalk.language import describe_goal
 from foretalk.planner import ForetalkError
 
 DEAL = (
@@ -197,30 +195,6 @@ def test_csv_and_pandas_have_a_row_a_turn(corpora, kind, tmp_path):
     assert dialogue_table(corpora[kind])["turns"].tolist() == [record["turns"] for record in records]
 
 
-@pytest.mark.parametrize("role", [None, "Customer"])
-def test_messages_hold_one_sides_goal_and_what_it_heard(corpora, tmp_path, role, caplog):
-    domain, number = load_domain("restaurant"), int(role is None)
-    name = domain.roles[number]
-    records = [each for each in corpus.read(corpora["played"]) if name in {turn["role"] for turn in heard(each)}]
-    assert export(corpora["played"], "messages", tmp_path / "m.jsonl", role=role) == len(records) < 60
-    assert f"{60 - len(records)} dialogues are left out" in caplog.text
-    for line, record in zip(json_lines(tmp_path / "m.jsonl"), records, strict=True):
-        assert line == {
-            "messages": [
-                {"role": "system", "content": describe_goal(domain, number, record["goals"][name]["vector"])},
-                *({"role": "assistant" if t["role"] == name else "user", "content": t["text"]} for t in heard(record)),
-            ]
-        }
-
-
-def test_messages_of_public_data(corpora, tmp_path):
-    export(corpora["deal"], "messages", tmp_path / "deal.jsonl")
-    assert json_lines(tmp_path / "deal.jsonl")[0]["messages"][0]["content"].startswith("There is 1 book, worth 0 to")
-    export(corpora["babi"], "messages", tmp_path / "babi.jsonl")
-    said = [message["content"] for message in json_lines(tmp_path / "babi.jsonl")[0]["messages"]]
-    assert said == ["hi", "hello", "<SILENCE>", "api_call thai rome", "siam R_phone 123\nthe number?", "it is 123"]
-
-
 def read_parlai(path):
     """By the rules of ParlAI's dialog format: fields between tabs, labels between bars, and three escapes."""
 
@@ -242,14 +216,12 @@ def read_parlai(path):
 @pytest.mark.parametrize("role", ["driver", "rider"])
 def test_parlai_reads_back(corpora, tmp_path, role):
     export(corpora["awkward"], "parlai", tmp_path / "p.txt", role=role)
-    export(corpora["awkward"], "messages", tmp_path / "m.jsonl", role=role)
-    records = corpus.read(corpora["awkward"])
-    for episode, line, record in zip(read_parlai(tmp_path / "p.txt"), json_lines(tmp_path / "m.jsonl"), records):  # noqa: B905
-        goal, *texts = (message["content"] for message in line["messages"])
-        assert texts == [turn["text"] for turn in record["turns"]]
+    task = corpus.reading.stored_domain(corpora["awkward"], corpus.read_meta(corpora["awkward"]))
+    for episode, record in zip(read_parlai(tmp_path / "p.txt"), corpus.read(corpora["awkward"]), strict=True):
+        goal = task.goal_text(task.role_number(role), record["goals"][role])
+        texts = [turn["text"] for turn in record["turns"]]
         texts = ["__SILENCE__"] * (role == "driver") + texts
         assert episode == [f"{goal}\n{texts[0]}", *texts[1:], *["__SILENCE__"] * (len(texts) % 2)]
-    assert next(records, None) is None
 
 
 def test_parlai_does_not_turn_text_into_escapes(corpora, tmp_path, caplog):

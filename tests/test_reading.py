@@ -143,6 +143,11 @@ def test_stats_counts(foretalk, tmp_path):
         "distinct_acts": 0.5,
         "outcomes": {"agreed": 3, "disagreed": 1},
         "acts": {"ask": 3, "yes": 3, "no": 1},
+        "variety": 1,
+        "variety_words": 14,
+        "personas": {},
+        "styles": {},
+        "lookups": 0,
         "deal_score": None,
         "pareto": None,
     }

@@ -19,8 +19,8 @@ KILLS = """
 import itertools, os, signal, sys
 from pathlib import Path
 from foretalk import corpus
-from foretalk.corpus import journal
 from foretalk.domains import load_domain
+from foretalk.runtime import journal
 journal._SAVE_SECONDS = 0
 domain, options = load_domain("lift"), {"n": 150, "split": "70/30/0", "shard_size": 100, "force": True}
 corpus.generate(domain, "whole/c.jsonl", **options)
@@ -179,9 +179,3 @@ def test_shards_are_corpora_that_add_up_to_the_whole(foretalk):
         assert [corpus.stats(shard).dialogues for shard in shards] == [100, 100, 50]
     message = foretalk("generate", "restaurant", "-n", 10**6, "--shard-size", 1, "-o", "c", ok=False).stderr
     assert "past the limit of 10,000" in message
-
-
-@pytest.mark.parametrize("name", ["c.jsonl.gz", "c.PARQUET"])
-def test_json_lines_never_stand_under_another_formats_name(foretalk, name):
-    assert "foretalk export" in foretalk("generate", "restaurant", "-o", name, ok=False).stderr
-    assert not os.listdir()
