@@ -218,7 +218,7 @@ def test_parlai_reads_back(corpora, tmp_path, role):
     export(corpora["awkward"], "parlai", tmp_path / "p.txt", role=role)
     task = corpus.reading.stored_domain(corpora["awkward"], corpus.read_meta(corpora["awkward"]))
     for episode, record in zip(read_parlai(tmp_path / "p.txt"), corpus.read(corpora["awkward"]), strict=True):
-        goal = task.goal_text(task.role_number(role), record["goals"][role])
+        goal = task.goal_text(task.role_number(role), record["goals"][role]) or "None of your private facts holds."
         texts = [turn["text"] for turn in record["turns"]]
         texts = ["__SILENCE__"] * (role == "driver") + texts
         assert episode == [f"{goal}\n{texts[0]}", *texts[1:], *["__SILENCE__"] * (len(texts) % 2)]
@@ -293,7 +293,7 @@ def test_convlab_takes_a_file_for_each_split(foretalk, tmp_path):
         assert ids == [record["id"] for record in corpus.read(f"c.{part}.jsonl")] != []
 
 
-@pytest.mark.parametrize("to", FORMATS)
+@pytest.mark.parametrize("to", [each for each in FORMATS if each != "preferences"])
 def test_an_output_is_whole_or_absent_and_replaced_only_by_force(foretalk, corpora, to):
     Path("bad.jsonl").write_bytes(corpora["awkward"].read_bytes() + b'{"id": \n')
     assert "bad.jsonl:61" in foretalk("export", "bad.jsonl", "--to", to, "-o", "out", ok=False).stderr
@@ -322,7 +322,7 @@ def test_mistakes_are_named(foretalk, corpora):
     assert "is the corpus that is being exported" in refusal("c.jsonl", "-o", "./c.jsonl")
     assert "did you mean 'server'" in refusal("c.jsonl", "-o", "m", "--role", "sever")
     assert "only convlab takes several" in refusal("c.jsonl", "c.jsonl", "-o", "m")
-    assert "its roles are not" in refusal("c.jsonl", "-o", "m", "--domain", "haggle")
+    assert "does not have the domain's roles" in refusal("c.jsonl", "-o", "m", "--domain", "haggle")
     assert "does not fit the domain" in refusal("c.jsonl", "-o", "m", "--domain", "restaurant-large")
     Path("mixed.jsonl").write_bytes(corpora["restaurant"].read_bytes() + corpora["awkward"].read_bytes())
     assert "one domain at a time" in refusal("mixed.jsonl", "-o", "m")

@@ -43,7 +43,7 @@ ALTERATIONS = [
     (alter_vector, "the facts and the vector of server disagree"),
     (lambda dialogue, turn: dialogue["turns"][0]["spans"].pop(), "spans"),
     (lambda dialogue, turn: dialogue["turns"].pop(), "stops before the end"),
-    (lambda dialogue, turn: dialogue["turns"].append(turn), "after the end"),
+    (lambda dialogue, turn: dialogue["turns"].append(dialogue["turns"][-2]), "after the end"),
     (lambda dialogue, turn: dialogue.update(outcome="invalid"), "its outcome is"),
     (lambda dialogue, turn: dialogue.update(feasible=not dialogue["feasible"]), "feasible"),
     (lambda dialogue, turn: turn.update(text=turn["text"] + "?"), "not a wording"),
