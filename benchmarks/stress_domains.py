@@ -1,6 +1,10 @@
-"""Two domains that are hard on the generator: one with 10,000 ground acts, and one with its history in the state."""
+"""Domains that are hard on the generator, written into a folder at any size."""
 
+import shutil
+from itertools import pairwise
 from pathlib import Path
+
+from foretalk.domains import bundled_domains
 
 _WIDE = """(define (domain wide)
   (:types day hour room)
@@ -50,6 +54,28 @@ roles:
     private: {guest-free: {pick: [0, 8]}}
     says: {accept: That works., refuse: "Not on {d}."}
 """
+_TIMES = """(define (domain times)
+  (:types time)
+  (:predicates (suits ?t - time) (free ?t - time) (open) (asked ?t - time) (offered ?t - time) (settled) (over))
+  (:action ask :parameters (?t - time) :precondition (and (open) (suits ?t)) :effect (and (not (open)) (asked ?t)))
+  (:action grant :parameters (?t - time) :precondition (and (asked ?t) (free ?t)) :effect (and (settled) (over)))
+  (:action offer :parameters (?t ?u - time)
+    :precondition (and (asked ?t) (not (free ?t)) (free ?u)) :effect (and (not (asked ?t)) (offered ?u)))
+  (:action take :parameters (?t - time) :precondition (and (offered ?t) (suits ?t)) :effect (and (settled) (over)))
+  (:action counter :parameters (?t ?u - time)
+    :precondition (and (offered ?t) (not (suits ?t)) (suits ?u)) :effect (and (not (offered ?t)) (asked ?u)))
+  (:action leave :parameters (?t - time) :precondition (and (offered ?t) (not (suits ?t))) :effect (over))
+  (:action refuse :parameters (?t - time) :precondition (and (asked ?t) (not (free ?t))) :effect (over)))
+"""
+_TIMES_YAML = """ends-when: (over)
+roles:
+  patient:
+    private: {suits: {pick: [2, 6]}}
+    says: {ask: "Is {t} free?", take: "{t} is fine.", counter: "Not {t}. What about {u}?", leave: Never mind.}
+  desk:
+    private: {free: {chance: 0.3}}
+    says: {grant: "Yes, {t} is yours.", offer: "Not {t}, but {u} is free.", refuse: I have nothing.}
+"""
 
 
 def _write(folder: Path, domain: str, dialogue: str, **objects: int) -> Path:
@@ -69,3 +95,29 @@ def wide(parent: Path) -> Path:
 def history(parent: Path) -> Path:
     """Each refused day stays in the state, so there are more than a billion public states."""
     return _write(parent / "history", _HISTORY, _HISTORY_YAML, day=30)
+
+
+def endless(parent: Path) -> Path:
+    """`wide`, with a refusal that reveals nothing and a host that never gives up."""
+    domain = _WIDE.replace("domain wide", "domain endless").replace("(not (guest-day ?d))", "")
+    dialogue = _WIDE_YAML.replace("    says: {propose", "    goals: (settled)\n    says: {propose")
+    return _write(parent / "endless", domain, dialogue, day=25, hour=10, room=10)
+
+
+def two_times(parent: Path) -> Path:
+    """52 times, and actions that name two of them: about 5,600 ground acts."""
+    return _write(parent / "times", _TIMES, _TIMES_YAML, time=52)
+
+
+def haggle(parent: Path, count: int) -> Path:
+    """The bundled `haggle` over the same range with more prices. Its pools and ladders keep their nine."""
+    folder = shutil.copytree(bundled_domains()["haggle"], parent / f"haggle{count}")
+    prices = [f"q{i}" for i in range(count)]
+    for i in range(9):
+        prices[round(i * (count - 1) / 8)] = f"p{100 + 10 * i}"
+    order = " ".join(f"(next {low} {high})" for low, high in pairwise(prices))
+    (folder / "problem.pddl").write_text(
+        f"(define (problem p) (:domain haggle) (:objects {' '.join(prices)} - price) (:init (browsing) {order})"
+        "(:goal (exists (?p - price) (sold-for ?p))))"
+    )
+    return folder

@@ -1,0 +1,15 @@
+(define (problem salary)
+  (:domain salary)
+  (:objects k40 k41 k42 k43 k44 k45 k46 k47 k48 k49 k50 k51 k52 k53 k54 k55 k56 k57 k58 k59 k60 k61 k62 k63 k64 k65 k66
+            k67 k68 k69 k70 k71 k72 k73 k74 k75 k76 k77 k78 k79 k80 k81 k82 k83 k84 k85 k86 k87 k88 k89 k90 k91 k92 k93
+            k94 k95 k96 k97 k98 k99 - amount)
+  (:init (start) (next k40 k41) (next k41 k42) (next k42 k43) (next k43 k44) (next k44 k45) (next k45 k46)
+         (next k46 k47) (next k47 k48) (next k48 k49) (next k49 k50) (next k50 k51) (next k51 k52) (next k52 k53)
+         (next k53 k54) (next k54 k55) (next k55 k56) (next k56 k57) (next k57 k58) (next k58 k59) (next k59 k60)
+         (next k60 k61) (next k61 k62) (next k62 k63) (next k63 k64) (next k64 k65) (next k65 k66) (next k66 k67)
+         (next k67 k68) (next k68 k69) (next k69 k70) (next k70 k71) (next k71 k72) (next k72 k73) (next k73 k74)
+         (next k74 k75) (next k75 k76) (next k76 k77) (next k77 k78) (next k78 k79) (next k79 k80) (next k80 k81)
+         (next k81 k82) (next k82 k83) (next k83 k84) (next k84 k85) (next k85 k86) (next k86 k87) (next k87 k88)
+         (next k88 k89) (next k89 k90) (next k90 k91) (next k91 k92) (next k92 k93) (next k93 k94) (next k94 k95)
+         (next k95 k96) (next k96 k97) (next k97 k98) (next k98 k99))
+  (:goal (hired)))
