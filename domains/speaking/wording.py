@@ -3,13 +3,12 @@
 import math
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...planner.chance import luck_at, streams
 from ...planner.search.masks import Luck, Numbers
-from ..pddl.ground import GroundDomain
 from ..record import Span
 from .templates import Choice, Slot, Template
 
@@ -22,19 +21,21 @@ class Utterance(NamedTuple):
     spans: tuple[Span, ...]
 
 
+def _width(slot: Slot, words: Sequence[Sequence[str]]) -> int:
+    return len(words[slot.position]) * (len(slot.form.frames) or 1 if slot.form else 1)
+
+
 def count_wordings(template: Template, words: Sequence[Sequence[str]]) -> int:
     """`words` holds the ways to say each argument."""
     return math.prod(
-        len(words[part.position])
-        if isinstance(part, Slot)
-        else sum(count_wordings(option, words) for option in part.options)
+        _width(part, words) if isinstance(part, Slot) else sum(count_wordings(each, words) for each in part.options)
         for part in template
         if not isinstance(part, str)
     )
 
 
 def render(template: Template, args: Sequence[str], words: Sequence[Sequence[str]], number: int) -> Utterance:
-    """One of a template's wordings. Each number below `count_wordings` gives another."""
+    """One of the wordings of a template that names no detail. The numbers below `count_wordings` give them all."""
     text = ""
     spans = []
 
@@ -44,18 +45,20 @@ def render(template: Template, args: Sequence[str], words: Sequence[Sequence[str
             if isinstance(part, str):
                 text += part
             elif isinstance(part, Choice):
-                counts = [count_wordings(option, words) for option in part.options]
+                counts = [count_wordings(option, words) for option in part.options] if number else [1]
                 number, rest = divmod(number, sum(counts))
-                for option, count in zip(part.options, counts, strict=True):
+                for option, count in zip(part.options, counts, strict=False):
                     if rest < count:
                         write(option, rest)
                         break
                     rest -= count
             else:
-                number, choice = divmod(number, len(words[part.position]))
-                start = len(text)
-                text += words[part.position][choice]
-                spans.append(Span(part.param, args[part.position], start, len(text)))
+                number, choice = divmod(number, _width(part, words))
+                ways = part.ways(args[part.position], words[part.position])
+                way = ways[choice % len(ways)]
+                if way.end:
+                    spans.append(Span(part.param, args[part.position], len(text) + way.start, len(text) + way.end))
+                text += way.text
 
     write(template, number)
     return Utterance(text, tuple(spans))
@@ -72,7 +75,7 @@ class Wording:
     Each of an act's templates is equally likely, and then each of that template's wordings.
     """
 
-    def __init__(self, domain: GroundDomain) -> None:
+    def __init__(self, domain: Any) -> None:
         self._domain = domain
         operators = self._operators = domain.negotiation.task.operators
         self._acts = 2 * len(operators)  # Either role might say any operator.

@@ -1,0 +1,221 @@
+"""From a domain's files to its details, personas and templates."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...runtime.errors import did_you_mean
+from ..asides import ASIDES, ASK, CORRECT, READ_BACK, TELL
+from ..details.detail import SHAPES, Detail
+from ..details.rules import Details
+from ..document import Document
+from ..tables.scales import read_scale
+from .personas import TRAITS, Weights
+from .phrasing import ANSWER, CONTINUED, Cue, Phrasing
+from .scope import STOCK, Parameters, Scope, Written, stock
+from .spec import DetailSpec, WordingSections, spec_actions
+from .templates import DETAIL, Form, Part, Template, by_details, slots
+
+MAX_DETAILS = 30
+MAX_DETAILS_IN_TEMPLATE = 6
+
+_DETAIL_CUES = (ASK, TELL, ANSWER, CORRECT, READ_BACK)
+
+
+class Objects(NamedTuple):
+    """What a domain's templates can speak of."""
+
+    parameters: Mapping[str, Parameters]
+    """By action."""
+    types: Sequence[str]
+    members: Callable[[str], Sequence[str]]
+    words: Mapping[str, Sequence[str]]
+    cells: Mapping[str, Mapping[str, Mapping[str, str]]]
+    """By type, column and object."""
+
+
+def load_phrasing(
+    spec: WordingSections, says: Mapping[str, Mapping[str, Sequence[str]]], objects: Objects, document: Document
+) -> tuple[Phrasing, Scope]:
+    """`says` holds each role's templates. The scope parses further ones, such as examples."""
+    first, second = roles = tuple(says)
+    if len(spec.details) > MAX_DETAILS:
+        raise document.place("details").past_limit(f"there are more details than the limit of {MAX_DETAILS}")
+    details = Details(_detail(name, each, roles, objects, document) for name, each in spec.details.items())
+    phrases = {
+        name: [Written(text, document.place("phrases", name, at)) for at, text in enumerate(texts)]
+        for name, texts in spec.phrases.items()
+    }
+    forms = _forms(spec, details, objects, document)
+    scope = Scope(phrases, details, forms)
+    opener, answerer = (
+        _templates(number, role, says[role], scope, details, objects, document) for number, role in enumerate(roles)
+    )
+    personas = _personas(spec, roles, document)
+    built_in = partial(_stock_templates, details)
+    words = (objects.parameters, objects.members, objects.words)
+    return Phrasing((first, second), *words, details, personas, (opener, answerer), built_in), scope
+
+
+def _role(name: str, roles: Sequence[str], document: Document, *path: str) -> int:
+    names = [role.lower() for role in roles]
+    if name.lower() not in names:
+        raise document.place(*path).error(f"there is no role '{name}'{did_you_mean(name, roles)}")
+    return names.index(name.lower())
+
+
+def _detail(name: str, spec: DetailSpec, roles: Sequence[str], objects: Objects, document: Document) -> Detail:
+    at = partial(document.place, "details", name)
+    if not name.replace("-", "_").isidentifier():
+        raise at().error(f"a detail's name is one word, such as 'last_name', not '{name}'")
+    fake = spec.fake.lower().replace("-", "_")
+    if fake and fake not in SHAPES:
+        raise at("fake").error(f"'fake' cannot be '{spec.fake}'{did_you_mean(fake, SHAPES)}")
+    needed_by = frozenset(action.lower() for action in spec.needed_by)
+    for action in sorted(needed_by - set(objects.parameters)):
+        raise at("needed-by").error(f"there is no action '{action}'{did_you_mean(action, objects.parameters)}")
+
+    kind, words = f"detail {name}", {}
+    if isinstance(spec.source, list):
+        words = {value: [value] for value in spec.source}
+    elif spec.source:
+        table, _, column = spec.source.lower().partition(".")
+        if table in objects.types and not column:
+            kind, words = table, {str(value): objects.words[value] for value in objects.members(table)}
+        elif table in objects.cells:
+            column = column.replace(" ", "-")
+            if column not in objects.cells[table]:
+                raise at("from").error(f"'{table}' has no column '{column}'{did_you_mean(column, objects.cells[table])}")
+            words = {cell: [cell] for cell in objects.cells[table][column].values()}
+        elif " " not in spec.source:
+            raise at("from").error(f"there is no type or table '{table}'{did_you_mean(table, objects.types)}")
+        else:
+            scale = read_scale(spec.source, at("from"))
+            words = {value: scale.words[value] for value in scale.values}
+    if not fake and not (words and all(value.strip() for value in words)):
+        raise at("from").error(f"detail '{name}' has no values, or a blank one")
+
+    values = {value.lower(): value for value in words}
+    for value in sorted(set(spec.weights) - set(values)):
+        raise at("weights", value).error(f"'{value}' is not a value of '{name}'{did_you_mean(value, values)}")
+    weights = {values[value]: weight for value, weight in spec.weights.items()}
+    if weights and not any(weights.get(value, 1) for value in words):
+        raise at("weights").error(f"every value of '{name}' has a weight of 0")
+    called = spec.called or name.replace("_", " ").replace("-", " ")
+    owner = _role(spec.of, roles, document, "details", name, "of")
+    return Detail(name, owner, kind, called, needed_by, words, weights, fake, tuple(spec.locale), at())
+
+
+def _personas(spec: WordingSections, roles: Sequence[str], document: Document) -> tuple[Weights | None, Weights | None]:
+    found: list[Weights | None] = [None, None]
+    for role, traits in spec.personas.items():
+        for trait, weights in traits.items():
+            place = document.place("personas", role, trait)
+            if trait not in TRAITS:
+                raise place.error(f"there is no trait '{trait}'{did_you_mean(trait, TRAITS)}")
+            for value in sorted({value.lower() for value in weights} - set(TRAITS[trait])):
+                raise place.error(f"'{trait}' cannot be '{value}'{did_you_mean(value, TRAITS[trait])}")
+            if not any(weights.values()):
+                raise place.error(f"'{trait}' needs a value with a weight above 0")
+        for number in (0, 1) if role == "*" else [_role(role, roles, document, "personas", role)]:
+            found[number] = {trait: {v.lower(): w for v, w in weights.items()} for trait, weights in traits.items()}
+    return found[0], found[1]
+
+
+def _forms(spec: WordingSections, details: Details, objects: Objects, document: Document) -> dict[str, dict[str, Form]]:
+    found = {
+        kind: {name: Form(name, {value: (cell,) for value, cell in cells.items()}) for name, cells in columns.items()}
+        for kind, columns in objects.cells.items()
+    }
+    for name, forms in spec.forms.items():
+        detail = details.by_name.get(name)
+        if not detail and name not in objects.types:
+            hint = did_you_mean(name, [*objects.types, *details.by_name])
+            raise document.place("forms", name).error(f"'{name}' is not a type or a detail{hint}")
+        values = {value.lower(): value for value in (detail.words if detail else objects.members(name))}
+        for form, texts in forms.items():
+            at = partial(document.place, "forms", name, form)
+            for value in sorted(set(texts) - set(values) - {"any"}):
+                raise at(value).error(f"'{value}' is not a value of '{name}'{did_you_mean(value, values)}")
+            for value, some in texts.items():
+                if any(not text.strip() or text.count("{it}") != (value == "any") for text in some):
+                    raise at(value).error("each form under 'any' holds {it} once, and the others are plain words")
+            if "any" not in texts and (lacking := sorted(set(values) - set(texts))):
+                raise at().error(f"form '{form}' says nothing for '{lacking[0]}'; add it, or 'any'")
+            frames = [(before, after) for before, _, after in (text.partition("{it}") for text in texts.get("any", ()))]
+            by_value = {values[value]: some for value, some in texts.items() if value != "any"}
+            found.setdefault(detail.kind if detail else name, {})[form] = Form(form, by_value, frames)
+    return found
+
+
+def _templates(
+    number: int,
+    role: str,
+    says: Mapping[str, Sequence[str]],
+    scope: Scope,
+    details: Details,
+    objects: Objects,
+    document: Document,
+) -> dict[Cue, list[Template]]:
+    actions = spec_actions(says)
+    known = [*actions, *(aside.name for aside in ASIDES), *_DETAIL_CUES]
+    found: dict[Cue, list[Template]] = {Cue(action): [] for action in actions}
+    for key, texts in says.items():
+        place = document.place("roles", role, "says", key)
+        name, *more = key.split() or [key]
+        if name not in known:
+            raise place.error(f"'{name}' is not an action of {role}, an aside or talk about details{did_you_mean(name, known)}")
+        if name == ASK and not (more and all(each in [d.name for d in details.of(1 - number)] for each in more)):
+            raise place.error(f"after '{ASK}' come the names of details that the other side knows")
+        if more and (name in _DETAIL_CUES[1:] or (name in actions and more != [CONTINUED])):
+            raise place.error(f"'{key}' has words after its name; an action may have only '{CONTINUED}'")
+        for at, text in enumerate(texts):
+            place = document.place("roles", role, "says", key, at)
+            template = scope.template(Written(text, place), name, objects.parameters.get(name, ()))
+            if len({slot.param for slot in slots(template) if slot.position == DETAIL}) > MAX_DETAILS_IN_TEMPLATE:
+                raise place.past_limit(f"a template names more details than the limit of {MAX_DETAILS_IN_TEMPLATE}")
+            for named, narrowed in by_details(template).items():
+                if flaw := _flaw(name, number, [details.by_name[each] for each in named]):
+                    raise place.error(f"template \"{text}\" of '{name}': {flaw}")
+                names = tuple(each for each in details.by_name if each in (more if name == ASK else named))
+                found.setdefault(Cue(name, names, "" if name == ASK else " ".join(more)), []).append(narrowed)
+    for action in actions:
+        if not found[Cue(action)]:
+            raise document.place("roles", role, "says", action).error(f"'{action}' needs a wording that names no detail")
+    return found
+
+
+def _flaw(name: str, role: int, named: Sequence[Detail]) -> str | None:
+    """What is wrong with a wording of this cue that names these details."""
+    if name == ASK or name.startswith("aside:"):
+        return "it cannot name a detail's value" if named else None
+    if name in _DETAIL_CUES and not named:
+        return "each of its wordings must name a detail"
+    if name in _DETAIL_CUES and any((detail.owner == role) == (name == READ_BACK) for detail in named):
+        return "a side tells and corrects its own details, and reads back the other's"
+    return None
+
+
+def _stock_templates(details: Details, role: int) -> dict[Cue, list[Template]]:
+    scope = Scope({}, details, {})
+    found = {
+        Cue(name, (), topic): [scope.template(Written(text, STOCK), name) for text in texts]
+        for key, texts in stock("asides").items()
+        for name, _, topic in [key.partition(" ")]
+    }
+    for owner in (0, 1):
+        own = details.of(owner)
+        fakes = [detail.fake for detail in own]
+        groups = [("any", [detail]) for detail in own] + [
+            (key, [detail for detail in own if detail.fake in key.split()])
+            for key in (stock("details") if own else ())
+            if all(fakes.count(fake) == 1 for fake in key.split())
+        ]
+        for key, group in groups:
+            extra: dict[str, Part] = {detail.fake: scope.detail_slot(detail.name) for detail in group}
+            extra |= {"it": scope.detail_slot(group[0].name), "called": group[0].called}
+            for name, texts in stock("details")[key].items():
+                if (owner == role) != (name in (ASK, READ_BACK)):
+                    cue = Cue(name, tuple(detail.name for detail in group))
+                    found[cue] = [scope.template(Written(text, STOCK), name, (), extra) for text in texts]
+    return found

@@ -1,0 +1,92 @@
+"""How a side talks: its traits, and what slips and fillers do to a template."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from functools import cache
+
+from ...planner.chance import luck_at, streams
+from ...planner.search.masks import Numbers
+from .drawing import pick_weighted
+from .templates import Choice, Part, Slot, Template
+
+TRAITS: dict[str, dict[str, float]] = {
+    "volunteers": {"little": 3, "some": 5, "everything": 2},
+    "corrects": {"no": 4, "yes": 1},
+    "questions": {"no": 3, "yes": 2},
+    "manner": {"plain": 4, "terse": 3, "chatty": 3},
+    "delivery": {"clean": 3, "slips": 1, "fillers": 1},
+}
+"""Each trait's values with their usual weights. A side with no persona has the first of each."""
+
+Weights = Mapping[str, Mapping[str, float]]
+"""By trait and value."""
+
+FILLERS = ("um", "uh", "er", "erm")
+
+_LONG_WORD = re.compile(r"(?<=\s)[a-z]{5,}(?=[\s,.?!])")
+_NEGATIONS = frozenset(("never", "nothing", "nobody", "neither", "cannot", "without", "nowhere", "unable", "hardly"))
+_PAUSE = re.compile(r"(?<=[a-z]) (?=(?:for|at|to|a|the|about|under|with|if|is) )")
+
+
+def draw_traits(weights: Weights, seed: int, role: int, numbers: range) -> dict[str, Numbers]:
+    """For each trait, each dialogue's value as a position in TRAITS."""
+    luck = streams(seed, f"persona {role}", numbers)
+    return {
+        trait: pick_weighted(luck_at(luck, at), [weights.get(trait, {}).get(value, 0) for value in values])
+        if trait in weights
+        else (luck * 0).astype("int64")
+        for at, (trait, values) in enumerate(TRAITS.items())
+    }
+
+
+class Delivery:
+    """Rewrites templates as they come out of one side. Values and negations are never misspelt."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._parts: dict[Part, Part] = {}
+
+    def template(self, template: Template) -> Template:
+        if self._name == "clean":
+            return template
+        parts = tuple(map(self._part, template))
+        return (_hesitation(), *parts) if self._name == "fillers" else parts
+
+    def _part(self, part: Part) -> Part:
+        if part not in self._parts:
+            if isinstance(part, Choice):
+                self._parts[part] = Choice(tuple(tuple(map(self._part, option)) for option in part.options))
+            elif isinstance(part, Slot):
+                self._parts[part] = part._replace(case=str.lower) if self._name == "slips" else part
+            else:
+                ways = _typed(part) if self._name == "slips" else _spoken(part)
+                self._parts[part] = Choice(tuple((way,) for way in ways)) if len(ways) > 1 else ways[0]
+        return self._parts[part]
+
+
+@cache
+def _hesitation() -> Choice:
+    return Choice((*[()] * 12, *((f"{filler.capitalize()}... ",) for filler in FILLERS)))
+
+
+def _typed(text: str) -> list[str]:
+    """Equally likely ways to type a literal: in lower case, and one time in three with a slip."""
+    text = text.lower()
+    slips = [text.replace("'", "")] if "'" in text else []
+    for word in _LONG_WORD.finditer(text):
+        if word[0] not in _NEGATIONS and not word[0].startswith("un") and len(slips) < 3:
+            chance = zlib.crc32(text[: word.end()].encode())
+            at = word.start() + 1 + chance % (len(word[0]) - 2)
+            slip = (text[at + 1] + text[at], text[at + 1], text[at] * 2 + text[at + 1])[(chance >> 8) % 3]
+            slips.append(text[:at] + slip + text[at + 2 :])
+    return [text] * max(1, 2 * len(slips)) + slips
+
+
+def _spoken(text: str) -> list[str]:
+    """Equally likely ways to speak a literal: one time in three with a filler."""
+    pauses = [
+        f"{text[: gap.start()]}, {FILLERS[zlib.crc32(text[: gap.end()].encode()) % len(FILLERS)]},{text[gap.start() :]}"
+        for gap in _PAUSE.finditer(text)
+    ][:2]
+    return [text] * max(1, 2 * len(pauses)) + pauses

@@ -1,0 +1,212 @@
+"""All that a domain's two roles can say, and the wording of any turn."""
+
+import random
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ...planner.task import Act
+from ...runtime.memo import Memo
+from ..asides import ASIDES, ASK, CORRECT, READ_BACK, REPEAT, TELL, last_move
+from ..details.rules import Details
+from ..record import Span
+from ..task import Action, Parameter
+from ..view import Turn
+from .personas import Weights
+from .templates import DETAIL, Choice, Template
+from .wording import Utterance
+
+ANSWER = "detail:answer"
+"""Names the templates that tell a detail right after it was asked for. Their act is `detail:tell`."""
+
+CONTINUED = "continued"
+"""The topic of the templates for a move that follows another in its turn."""
+
+SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\.\.)\s+")
+
+_VARIANTS = 256
+_TRIES = 24
+
+
+class Cue(NamedTuple):
+    """What a template says: an action, an aside or a kind of talk about details, with the details that it names."""
+
+    name: str
+    details: tuple[str, ...] = ()
+    topic: str = ""
+    """Pairs a side question or small talk with its answer."""
+
+
+class Clause(NamedTuple):
+    """The part of a turn that one template words."""
+
+    cue: Cue
+    args: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    """Those of the cue's details."""
+    spans: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Phrasing:
+    roles: tuple[str, str]
+    parameters: Mapping[str, Sequence[tuple[str, str]]]
+    """For each action, the name and the type of each parameter."""
+    members: Callable[[str], Sequence[str]]
+    """The objects of a type."""
+    words: Mapping[str, Sequence[str]]
+    details: Details
+    personas: tuple[Weights | None, Weights | None]
+    written: tuple[dict[Cue, list[Template]], dict[Cue, list[Template]]]
+    """Each role's templates in the domain's own files."""
+    stock: Callable[[int], dict[Cue, list[Template]]]
+    """A role's built-in templates for asides and details."""
+
+    @cached_property
+    def templates(self) -> list[dict[Cue, list[Template]]]:
+        """For each role, its own templates, and the stock's where it has none."""
+        return [{**own, **{**self.stock(role), **own}} for role, own in enumerate(self.written)]
+
+    def says(self, role: int) -> dict[str, list[Template]]:
+        """The templates that word each of a role's actions and nothing else."""
+        return {cue.name: some for cue, some in self.written[role].items() if cue == Cue(cue.name) and is_move(cue)}
+
+    def detail_acts(self, role: int, cue: Cue) -> list[str]:
+        """The name of the act that a cue makes about each of its details."""
+        if cue.name in (ASK, CORRECT):
+            return [cue.name] * len(cue.details)
+        return [TELL if self.details.by_name[name].owner == role else READ_BACK for name in cue.details]
+
+    def sayable(self, role: int, act: Act) -> bool:
+        if act.kind != "move":
+            return act in ASIDES if act.kind == "aside" else self.details.flaw(role, act) is None
+        return (
+            Cue(act.name) in self.written[role]
+            and len(act.args) == len(self.parameters[act.name])
+            and all(arg in self.words for arg in act.args)
+        )
+
+    def say(self, role: int, acts: Sequence[Act], luck: int, history: Sequence[Turn] = ()) -> Utterance:
+        """Words for sayable acts, with no sentence that the role has used in the history if that can be helped."""
+        acts, name = tuple(acts), self.roles[role]
+        asked = bool(self.details and history) and any(act.name == ASK for act in history[-1].acts)
+        again = _on_the_table(history, name) if acts[-1].name == REPEAT.name else ()
+        earlier = [sentences[turn.text] for turn in history if turn.role == name]
+        for attempt in range(_TRIES):
+            said = self._utterances[role, acts, asked, again, ((luck >> 20) + attempt) % _VARIANTS]
+            if all(map(sentences[said.text].isdisjoint, earlier)):
+                return said
+        return self._utterances[role, acts, asked, again, (luck >> 20) % _VARIANTS]
+
+    def plain(self, role: int, act: Act, variant: int = 0) -> str:
+        """The first wording of the act's first template or, with another `variant`, any wording."""
+        if variant:
+            return self.say(role, (act,), variant << 20).text
+        return self.write(role, list(self._clauses(role, (act,), False)), lambda count: 0).text
+
+    def actions(self, role: int) -> list[Action]:
+        """A role's acts about details."""
+        actions = []
+        for name in (ASK, TELL, CORRECT, READ_BACK):
+            if some := self.details.of(role if name in (TELL, CORRECT) else 1 - role):
+                parameters = [Parameter("detail", "detail", {each.name: each.called for each in some})]
+                parameters += [] if name == ASK else [Parameter("value", "value", {})]
+                acts = (Act(name, (each.name, f"<{each.name}>")[: len(parameters)]) for each in some)
+                actions.append(Action(name, tuple(parameters), tuple(self.plain(role, act) for act in acts)))
+        return actions
+
+    def write(self, role: int, clauses: Sequence[Clause], choose: Callable[[int], int]) -> Utterance:
+        """`choose` picks a position below a count, for each template, option and word."""
+        text, spans = "", []
+
+        def add(template: Template, clause: Clause) -> None:
+            nonlocal text
+            for part in template:
+                if isinstance(part, str):
+                    text += part
+                elif isinstance(part, Choice):
+                    add(part.options[choose(len(part.options))], clause)
+                else:
+                    if part.position == DETAIL:
+                        value = clause.values[clause.cue.details.index(part.param)]
+                        ways = part.ways(value, self.details.by_name[part.param].words.get(value, (value,)))
+                    else:
+                        value = clause.args[part.position]
+                        ways = part.ways(value, self.words[value])
+                    way = ways[choose(len(ways))]
+                    if way.end and clause.spans:
+                        spans.append(Span(part.param, value, len(text) + way.start, len(text) + way.end))
+                    text += way.text
+
+        for clause in clauses:
+            text += " " if text else ""
+            templates = self.written[role].get(clause.cue) or self.templates[role][clause.cue]
+            add(templates[choose(len(templates))], clause)
+        return Utterance(text, tuple(spans))
+
+    @cached_property
+    def _utterances(self) -> Memo[tuple[int, tuple[Act, ...], bool, tuple[Act, ...], int], Utterance]:
+        def word(key: tuple[int, tuple[Act, ...], bool, tuple[Act, ...], int]) -> Utterance:
+            role, acts, asked, again, variant = key
+            repeated = [clause._replace(spans=False) for clause in self._clauses(role, again, False)]
+            clauses = [*self._clauses(role, acts, asked), *repeated]
+            if acts[-1] == REPEAT and not again:
+                clauses[-1] = Clause(Cue(REPEAT.name, topic="nothing"))
+            chance = self._chances[variant].__iter__()
+            return self.write(role, clauses, lambda count: int(next(chance, 0) * count))
+
+        return Memo(word)
+
+    @cached_property
+    def _chances(self) -> Memo[int, list[float]]:
+        """For each variant, the random numbers that make its choices."""
+
+        def draw(variant: int) -> list[float]:
+            rng = random.Random(variant)
+            return [rng.random() for _ in range(200)]
+
+        return Memo(draw)
+
+    def _clauses(self, role: int, acts: Sequence[Act], asked: bool) -> Iterator[Clause]:
+        """Each clause takes as many of the next acts as one template can word."""
+        start = 0
+        while start < len(acts):
+            for stop in range(len(acts), start, -1):
+                if clause := self._clause(role, acts[start:stop], asked and not start, last_move(acts[:start]) is not None):
+                    yield clause
+                    start = stop
+                    break
+            else:
+                raise ValueError(f"{self.roles[role]} cannot say {acts[start]}")
+
+    def _clause(self, role: int, acts: Sequence[Act], asked: bool, continued: bool) -> Clause | None:
+        last = acts[-1]
+        about = acts if last.kind == "detail" else acts[:-1]
+        if any(act.kind != "detail" for act in about):
+            return None
+        names = tuple(act.args[0] for act in about)
+        cues = [Cue(ANSWER, names)] if asked and last.name == TELL else []
+        cues += [Cue(last.name, names, CONTINUED)] if continued and last.kind == "move" else []
+        for cue in (*cues, Cue(last.name, names)):
+            known = cue in self.written[role] or (not is_move(cue) and cue in self.templates[role])
+            if known and self.detail_acts(role, cue) == [act.name for act in about]:
+                return Clause(cue, () if last.kind == "detail" else last.args, tuple(act.args[-1] for act in about))
+        return None
+
+
+def is_move(cue: Cue) -> bool:
+    return not cue.name.startswith(("aside:", "detail:"))
+
+
+def _on_the_table(history: Sequence[Turn], role: str) -> tuple[Act, ...]:
+    """The role's latest question about details, or else its latest move."""
+    for turn in reversed(history):
+        if turn.role == role and (said := [act for act in turn.acts if act.name == ASK or act.kind == "move"]):
+            return tuple(act for act in said if act.name == ASK) if said[-1].name == ASK else (said[-1],)
+    return ()
+
+
+sentences = Memo[str, frozenset[str]](lambda text: frozenset(SENTENCE_END.split(text.lower())))
+"""A text's sentences, in lower case."""
