@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from ...planner.chance import luck_at, streams
+from ...planner.chance import random_at, streams
 from ...planner.search.masks import Numbers
 from ...runtime.errors import Place, did_you_mean
 from ..speaking.drawing import pick, pick_weighted
@@ -59,7 +59,7 @@ class Detail:
 
     def draw(self, seed: int, numbers: range) -> Numbers:
         """Each dialogue's value, as a position in `values`."""
-        luck = luck_at(streams(seed, f"detail {self.name}", numbers), 0)
+        luck = random_at(streams(seed, f"detail {self.name}", numbers), 0)
         if not self.weights:
             return pick(luck, len(self.values))
         return pick_weighted(luck, [self.weights.get(value, 1) for value in self.values])

@@ -56,6 +56,18 @@ class Details:
                 goals[detail.owner][name] = detail.values[value]
         return drawn
 
+    def describe(self, role: int, own: Mapping[str, str]) -> list[str]:
+        """A goal's lines about details: the role's own values, and what it has to ask for."""
+        lines = [
+            f"Your {detail.called} is {detail.words.get(own[detail.name], [own[detail.name]])[0]}."
+            for detail in self.of(role)
+            if detail.name in own
+        ]
+        wanted: dict[frozenset[str], list[str]] = {}
+        for detail in self.of(1 - role):
+            wanted.setdefault(detail.needed_by, []).append(detail.called)
+        return lines + [f"Get the {', '.join(some)} before: {', '.join(sorted(by))}." for by, some in wanted.items() if by]
+
     def missing(self, told: Told, action: str) -> list[str]:
         return [name for name in self.needs.get(action, ()) if name not in told.state]
 

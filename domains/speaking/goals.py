@@ -1,12 +1,12 @@
 """A role's private facts in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ..pddl.ground import GroundDomain
 from .wording import render
 
 
-def describe_goal(domain: GroundDomain, role: int, vector: Sequence[int]) -> str:
+def describe_goal(domain: GroundDomain, role: int, vector: Sequence[int], details: Mapping[str, str] | None = None) -> str:
     """One sentence a line. A predicate with no entry under `meanings` is listed by its name."""
     script = domain.scripts[role]
     facts = [fact for pool in domain.pools for fact in pool.facts]
@@ -19,4 +19,4 @@ def describe_goal(domain: GroundDomain, role: int, vector: Sequence[int]) -> str
         elif (predicate, not holds) not in script.meanings and (holds or not args):
             value = ", ".join(ways[0] for ways in words) or ("yes" if holds else "no")
             lines.append(f"{predicate.replace('-', ' ').replace('_', ' ')}: {value}")
-    return "\n".join(lines)
+    return "\n".join(lines + domain.details.describe(role, details or {}))

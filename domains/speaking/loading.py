@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from ...planner.pddl.definition import Definition
 from ...runtime.errors import did_you_mean
 from ..asides import ASIDES, ASK, CORRECT, READ_BACK, TELL
 from ..details.detail import SHAPES, Detail
@@ -12,7 +13,7 @@ from ..document import Document
 from ..tables.scales import read_scale
 from .personas import TRAITS, Weights
 from .phrasing import ANSWER, CONTINUED, Cue, Phrasing
-from .scope import STOCK, Parameters, Scope, Written, stock
+from .scope import STOCK, Parameters, Scope, Written, named, stock
 from .spec import DetailSpec, WordingSections, spec_actions
 from .templates import DETAIL, Form, Part, Template, by_details, slots
 
@@ -35,9 +36,16 @@ class Objects(NamedTuple):
 
 
 def load_phrasing(
-    spec: WordingSections, says: Mapping[str, Mapping[str, Sequence[str]]], objects: Objects, document: Document
+    spec: WordingSections,
+    says: Mapping[str, Mapping[str, Sequence[str]]],
+    definition: Definition,
+    words: Mapping[str, Sequence[str]],
+    cells: Mapping[str, Mapping[str, Mapping[str, str]]],
+    document: Document,
 ) -> tuple[Phrasing, Scope]:
     """`says` holds each role's templates. The scope parses further ones, such as examples."""
+    parameters = {name: named(action.parameters) for name, action in definition.actions.items()}
+    objects = Objects(parameters, list(definition.vocabulary.types), definition.vocabulary.members, words, cells)
     first, second = roles = tuple(says)
     if len(spec.details) > MAX_DETAILS:
         raise document.place("details").past_limit(f"there are more details than the limit of {MAX_DETAILS}")
@@ -53,8 +61,7 @@ def load_phrasing(
     )
     personas = _personas(spec, roles, document)
     built_in = partial(_stock_templates, details)
-    words = (objects.parameters, objects.members, objects.words)
-    return Phrasing((first, second), *words, details, personas, (opener, answerer), built_in), scope
+    return Phrasing((first, second), parameters, objects.members, words, details, personas, (opener, answerer), built_in), scope
 
 
 def _role(name: str, roles: Sequence[str], document: Document, *path: str) -> int:
@@ -174,10 +181,10 @@ def _templates(
             template = scope.template(Written(text, place), name, objects.parameters.get(name, ()))
             if len({slot.param for slot in slots(template) if slot.position == DETAIL}) > MAX_DETAILS_IN_TEMPLATE:
                 raise place.past_limit(f"a template names more details than the limit of {MAX_DETAILS_IN_TEMPLATE}")
-            for named, narrowed in by_details(template).items():
-                if flaw := _flaw(name, number, [details.by_name[each] for each in named]):
+            for those, narrowed in by_details(template).items():
+                if flaw := _flaw(name, number, [details.by_name[each] for each in those]):
                     raise place.error(f"template \"{text}\" of '{name}': {flaw}")
-                names = tuple(each for each in details.by_name if each in (more if name == ASK else named))
+                names = tuple(each for each in details.by_name if each in (more if name == ASK else those))
                 found.setdefault(Cue(name, names, "" if name == ASK else " ".join(more)), []).append(narrowed)
     for action in actions:
         if not found[Cue(action)]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cache
 
-from ...planner.chance import luck_at, streams
+from ...planner.chance import random_at, streams
 from ...planner.search.masks import Numbers
 from .drawing import pick_weighted
 from .templates import Choice, Part, Slot, Template
@@ -33,7 +33,7 @@ def draw_traits(weights: Weights, seed: int, role: int, numbers: range) -> dict[
     """For each trait, each dialogue's value as a position in TRAITS."""
     luck = streams(seed, f"persona {role}", numbers)
     return {
-        trait: pick_weighted(luck_at(luck, at), [weights.get(trait, {}).get(value, 0) for value in values])
+        trait: pick_weighted(random_at(luck, at), [weights.get(trait, {}).get(value, 0) for value in values])
         if trait in weights
         else (luck * 0).astype("int64")
         for at, (trait, values) in enumerate(TRAITS.items())

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from ...planner.pddl.vocabulary import Typed
 from ...runtime.errors import Place, did_you_mean
 from ..details.rules import Details
-from .templates import DETAIL, Choice, Form, Part, Slot, Template, parse
+from .templates import DETAIL, Choice, Form, Part, Slot, Template, by_details, parse
 
 MAX_PHRASE_DEPTH = 10
 MAX_PARTS = 100_000
@@ -19,6 +20,10 @@ STOCK = Place("the built-in wording", 1)
 
 Parameters = tuple[tuple[str, str], ...]
 """The name and the type of each."""
+
+
+def named(parameters: Typed) -> Parameters:
+    return tuple((variable[1:], str(kind)) for variable, kind in parameters)
 
 
 @cache
@@ -47,6 +52,13 @@ class Scope:
         """`extra` gives further names."""
         resolve = partial(self._resolve, parameters)
         return parse(written.text, lambda name: (extra or {}).get(name) or resolve(name), owner, written.place)
+
+    def plain(self, text: str, parameters: Typed, owner: str, place: Place) -> Template:
+        """A template of an action or a predicate, with the wordings that name a detail left out."""
+        template = by_details(self.template(Written(text, place), owner, named(parameters))).get(frozenset())
+        if template is None:
+            raise place.error(f"template \"{text}\" of '{owner}': only templates under 'says' can name a detail")
+        return template
 
     def detail_slot(self, name: str) -> Slot:
         return Slot(name, DETAIL, self._details.by_name[name].kind)

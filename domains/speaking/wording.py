@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...planner.chance import luck_at, streams
-from ...planner.search.masks import Luck, Numbers
+from ...planner.chance import random_at, streams
+from ...planner.search.masks import Random64, Numbers
 from ..record import Span
 from .templates import Choice, Slot, Template
 
@@ -64,9 +64,9 @@ def render(template: Template, args: Sequence[str], words: Sequence[Sequence[str
     return Utterance(text, tuple(spans))
 
 
-def wording_luck(seed: int, numbers: range, dialogues: Numbers, turns: Numbers) -> Luck:
+def wording_luck(seed: int, numbers: range, dialogues: Numbers, turns: Numbers) -> Random64:
     """The number that words each of these turns, given as positions in `numbers` and in the dialogue."""
-    return luck_at(streams(seed, "wording", numbers)[dialogues], turns)
+    return random_at(streams(seed, "wording", numbers)[dialogues], turns)
 
 
 class Wording:
@@ -95,7 +95,7 @@ class Wording:
         self._templates = templates.astype(np.uint64)
         self._variants = np.array([min(count, _MOST_VARIANTS) for count in self._counts], np.uint64)
 
-    def draw(self, speakers: Numbers, operators: Numbers, luck: Luck) -> Numbers:
+    def draw(self, speakers: Numbers, operators: Numbers, luck: Random64) -> Numbers:
         """A wording's number for each of these acts."""
         acts = 2 * operators + speakers
         template = ((luck >> np.uint64(32)) * self._templates[acts] >> np.uint64(32)).astype(np.int64)
