@@ -1,19 +1,18 @@
 """The planner's whole turn: its moves, with the asides and the talk about details that the history calls for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ...planner.task import Act
 from ..asides import ANSWER, ASK, ASK_AGAIN, CHAT, CORRECT, GREET, QUESTION, READ_BACK, REPEAT, TELL
-from ..view import Turn
+from ..view import View
 from .rules import Details
 
 _IN_KIND = {QUESTION: ANSWER, CHAT: CHAT}
 
 
-def respond(
-    details: Details, role: int, own: Mapping[str, str], history: Sequence[Turn], moves: Sequence[Act], name: str
-) -> tuple[Act, ...]:
-    """`name` is the role's name, `own` its goal's details, and `moves` what it plans to say, if it is its move."""
+def respond(details: Details, role: int, view: View, moves: Sequence[Act]) -> tuple[Act, ...]:
+    """`moves` is what the role plans to say in this turn, or nothing if it is the partner's move."""
+    name, history, own = view.role, view.history, view.goal.more.get("details", {})
     heard = history[-1].acts if history and history[-1].role != name else ()
     if not details and len(heard) < 2 and moves and (not heard or heard[0].kind == "move"):
         return tuple(moves)

@@ -66,7 +66,9 @@ class Details:
         wanted: dict[frozenset[str], list[str]] = {}
         for detail in self.of(1 - role):
             wanted.setdefault(detail.needed_by, []).append(detail.called)
-        return lines + [f"Get the {', '.join(some)} before: {', '.join(sorted(by))}." for by, some in wanted.items() if by]
+        return lines + [
+            f"Get the {', '.join(some)} before: {', '.join(sorted(by))}." for by, some in wanted.items() if by
+        ]
 
     def missing(self, told: Told, action: str) -> list[str]:
         return [name for name in self.needs.get(action, ()) if name not in told.state]

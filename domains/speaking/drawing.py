@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...planner.search.masks import Random64, Numbers
+from ...planner.search.masks import Numbers, Random64
 
 
 def pick(luck: Random64, counts: Numbers | int) -> Numbers:

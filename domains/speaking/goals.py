@@ -6,7 +6,9 @@ from ..pddl.ground import GroundDomain
 from .wording import render
 
 
-def describe_goal(domain: GroundDomain, role: int, vector: Sequence[int], details: Mapping[str, str] | None = None) -> str:
+def describe_goal(
+    domain: GroundDomain, role: int, vector: Sequence[int], details: Mapping[str, str] | None = None
+) -> str:
     """One sentence a line. A predicate with no entry under `meanings` is listed by its name."""
     script = domain.scripts[role]
     facts = [fact for pool in domain.pools for fact in pool.facts]

@@ -76,7 +76,9 @@ class TalkCheck:
                 known.setdefault(act.args[0], []).append(act.args[1])
         readings = [
             reading
-            for reading in self._matchers[role, delivery].readings(text, known, among={a for act in acts for a in act.args})
+            for reading in self._matchers[role, delivery].readings(
+                text, known, among={a for act in acts for a in act.args}
+            )
             if len(reading) == len(acts) and all(map(Match.fits, reading, acts))
         ]
         if not readings:

@@ -45,7 +45,7 @@ def load_phrasing(
 ) -> tuple[Phrasing, Scope]:
     """`says` holds each role's templates. The scope parses further ones, such as examples."""
     parameters = {name: named(action.parameters) for name, action in definition.actions.items()}
-    objects = Objects(parameters, list(definition.vocabulary.types), definition.vocabulary.members, words, cells)
+    objects = Objects(parameters, list(definition.vocabulary.parents), definition.vocabulary.members, words, cells)
     first, second = roles = tuple(says)
     if len(spec.details) > MAX_DETAILS:
         raise document.place("details").past_limit(f"there are more details than the limit of {MAX_DETAILS}")
@@ -61,7 +61,9 @@ def load_phrasing(
     )
     personas = _personas(spec, roles, document)
     built_in = partial(_stock_templates, details)
-    return Phrasing((first, second), parameters, objects.members, words, details, personas, (opener, answerer), built_in), scope
+    return Phrasing(
+        (first, second), parameters, objects.members, words, details, personas, (opener, answerer), built_in
+    ), scope
 
 
 def _role(name: str, roles: Sequence[str], document: Document, *path: str) -> int:
@@ -92,7 +94,9 @@ def _detail(name: str, spec: DetailSpec, roles: Sequence[str], objects: Objects,
         elif table in objects.cells:
             column = column.replace(" ", "-")
             if column not in objects.cells[table]:
-                raise at("from").error(f"'{table}' has no column '{column}'{did_you_mean(column, objects.cells[table])}")
+                raise at("from").error(
+                    f"'{table}' has no column '{column}'{did_you_mean(column, objects.cells[table])}"
+                )
             words = {cell: [cell] for cell in objects.cells[table][column].values()}
         elif " " not in spec.source:
             raise at("from").error(f"there is no type or table '{table}'{did_you_mean(table, objects.types)}")
@@ -171,7 +175,9 @@ def _templates(
         place = document.place("roles", role, "says", key)
         name, *more = key.split() or [key]
         if name not in known:
-            raise place.error(f"'{name}' is not an action of {role}, an aside or talk about details{did_you_mean(name, known)}")
+            raise place.error(
+                f"'{name}' is not an action of {role}, an aside or talk about details{did_you_mean(name, known)}"
+            )
         if name == ASK and not (more and all(each in [d.name for d in details.of(1 - number)] for each in more)):
             raise place.error(f"after '{ASK}' come the names of details that the other side knows")
         if more and (name in _DETAIL_CUES[1:] or (name in actions and more != [CONTINUED])):
@@ -188,7 +194,9 @@ def _templates(
                 found.setdefault(Cue(name, names, "" if name == ASK else " ".join(more)), []).append(narrowed)
     for action in actions:
         if not found[Cue(action)]:
-            raise document.place("roles", role, "says", action).error(f"'{action}' needs a wording that names no detail")
+            raise document.place("roles", role, "says", action).error(
+                f"'{action}' needs a wording that names no detail"
+            )
     return found
 
 

@@ -186,7 +186,7 @@ class TurnMatcher:
         if character not in state.literals:
             return None
         items = state.literals.pop(character)
-        shared = commonprefix([text for text, _ in items])
+        shared = commonprefix([text for text, _ in items])  # noqa: RUF071 - these are not paths
         after = self._states[frozenset((text[len(shared) :], node) for text, node in items)]
         step = state.steps[character] = (shared, after)
         return step

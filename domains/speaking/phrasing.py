@@ -174,7 +174,9 @@ class Phrasing:
         start = 0
         while start < len(acts):
             for stop in range(len(acts), start, -1):
-                if clause := self._clause(role, acts[start:stop], asked and not start, last_move(acts[:start]) is not None):
+                if clause := self._clause(
+                    role, acts[start:stop], asked and not start, last_move(acts[:start]) is not None
+                ):
                     yield clause
                     start = stop
                     break

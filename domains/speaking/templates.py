@@ -152,7 +152,9 @@ def can_be_blank(template: Template) -> bool:
 
 def mean_length(template: Template) -> float:
     """In characters, with eight for a value."""
-    return sum(len(part) if isinstance(part, str) else 8 if isinstance(part, Slot) else part.length for part in template)
+    return sum(
+        len(part) if isinstance(part, str) else 8 if isinstance(part, Slot) else part.length for part in template
+    )
 
 
 def slots(template: Template) -> Iterator[Slot]:

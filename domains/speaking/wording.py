@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...planner.chance import random_at, streams
-from ...planner.search.masks import Random64, Numbers
+from ...planner.search.masks import Numbers, Random64
 from ..record import Span
 from .templates import Choice, Slot, Template
 
