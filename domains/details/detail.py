@@ -13,7 +13,7 @@ from ..speaking.drawing import pick, pick_weighted
 FAKE_VALUES = 4096
 """How many values Faker makes for a detail. Dialogues draw from those."""
 
-_WORD = r"[^\W\d_](?:['\u2019-]?[^\W\d_])*"
+_WORD = r"[^\W\d_a-z](?:['\u2019-]?[^\W\d_])*"
 _TEXT = r"\w[\w'\u2019&,. -]{0,80}?"
 
 SHAPES = {

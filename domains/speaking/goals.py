@@ -21,4 +21,4 @@ def describe_goal(
         elif (predicate, not holds) not in script.meanings and (holds or not args):
             value = ", ".join(ways[0] for ways in words) or ("yes" if holds else "no")
             lines.append(f"{predicate.replace('-', ' ').replace('_', ' ')}: {value}")
-    return "\n".join(lines + domain.details.describe(role, details or {}))
+    return "\n".join(lines if details is None else lines + domain.details.describe(role, details))
