@@ -96,6 +96,10 @@ class TurnRecord(TypedDict):
 class GoalRecord(TypedDict):
     facts: list[str]
     vector: list[int]
+    seed: NotRequired[int]
+    """Decides the facts that are looked up and not listed."""
+    other_facts: NotRequired[list[str]]
+    """The true facts of predicates that are too large for the vector."""
     details: NotRequired[dict[str, str]]
     points: NotRequired[dict[str, dict[str, int | float]]]
     """By issue and value."""

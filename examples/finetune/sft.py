@@ -61,7 +61,7 @@ def main() -> None:
         assistant_only_loss=True,
         max_length=2048,
         bf16=False,
-        gradient_checkpointing=False,
+        activation_checkpointing=False,
         model_init_kwargs={"dtype": "float32"},
         save_strategy="no",
         report_to="none",
@@ -69,6 +69,7 @@ def main() -> None:
     )
     data = chats(arguments.domain, arguments.dialogues, arguments.output)
     trainer = SFTTrainer(arguments.model, config, train_dataset=data, processing_class=tokenizer)
+    trainer.model.get_input_embeddings().requires_grad_(False)  # A fifth of the weights, and no word is new.
     trainer.train()
     trainer.model.config.use_cache = True
     trainer.save_model()
