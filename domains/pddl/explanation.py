@@ -7,7 +7,7 @@ from ...runtime.errors import check_count
 from ..folders import DomainLike, load_domain
 from ..record import Dialogue, TurnRecord, recorded_act
 from ..transcript import format_goals, format_turn
-from .faults import first_faults
+from .faults import first_faults, goal_facts
 from .ground import GroundDomain
 from .run import Run
 
@@ -75,7 +75,7 @@ def explain(domain: DomainLike, number: int = 0, *, seed: int = 0, detours: floa
         reveals = [each for each in _revealed(loaded, dialogues, speaker) if each not in before]
         ladder, rung = loaded.scripts[speaker].goals, turn.get("rung", 0)
         steps.append(Step(turn, loaded.negotiation.fact_names(node.state), knows, ladder[rung], ladder[:rung], reveals))
-    goals = loaded.goal_facts(played.scenarios[:, 0])
+    goals = goal_facts(loaded, played, 0)
     fault = next((each.message for each in first_faults(loaded, played, run.encoder, seed)), None)
     return Explanation(None if fault else record, goals, steps[:20] if played.endless[0] else steps, fault)
 

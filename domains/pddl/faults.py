@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...planner.play import MAX_TURNS, Played
-from ...runtime.errors import ForetalkError
+from ...runtime.errors import HopelessError
 from ..transcript import format_goals, format_turn
 from .encoding import Encoder
 from .ground import GroundDomain
@@ -18,7 +18,7 @@ class Fault(NamedTuple):
     message: str
 
 
-class StuckError(ForetalkError):
+class StuckError(HopelessError):
     """A dialogue that ran into a dead end or an endless loop."""
 
 
@@ -30,6 +30,11 @@ def first_faults(domain: GroundDomain, played: Played, encoder: Encoder, seed: i
         for kind, flags in kinds
         if flags.any()
     ]
+
+
+def goal_facts(domain: GroundDomain, played: Played, dialogue: int) -> dict[str, list[str]]:
+    """Each role's private facts in one dialogue of a batch."""
+    return {role: played.drawn.goals(number)[dialogue]["facts"] for number, role in enumerate(domain.roles)}
 
 
 def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int, kind: str, dialogue: int) -> str:
@@ -55,7 +60,7 @@ def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int,
             f"... and still no end after {MAX_TURNS} turns. Each side keeps hoping for an act that the other never "
             "says: let a refusal test the private fact behind it, or record in the state that it was asked."
         )
-    goals = format_goals(domain.goal_facts(played.scenarios[:, dialogue]))
+    goals = format_goals(goal_facts(domain, played, dialogue))
     width = max(map(len, domain.roles))
     title = f"{kind} in domain '{domain.name}' (seed {seed}, dialogue {played.numbers[dialogue]}):"
     return "\n".join([title, *goals, "", *(f"  {format_turn(each, width)}" for each in turns), "", f"  {why}"])

@@ -1,6 +1,7 @@
 """Replaying one dialogue before a judge that shares no search code with the generator or the referee."""
 
 from abc import ABC, abstractmethod
+from itertools import compress
 from typing import NamedTuple
 
 from ...planner import Act
@@ -14,9 +15,13 @@ from ..speaking.matching import Matcher
 from ..speaking.wording import Span
 from ..task import Wrong
 from .ground import GroundDomain
+from .world import Frame
 
 
 class Replay(ABC):
+    _frame: Frame
+    """The scenario of the dialogue that is being checked."""
+
     def __init__(self, domain: GroundDomain) -> None:
         self._domain = domain
         self._negotiation = domain.negotiation
@@ -28,11 +33,14 @@ class Replay(ABC):
         task, judge = self._task, self.judge
         if dialogue["domain"] != self._domain.name:
             raise Wrong(f"its domain is '{dialogue['domain']}', not '{self._domain.name}'")
-        facts = self._scenario(dialogue)
-        truth = Knowledge(facts, task.private & ~facts)
+        frame = self._frame = self._scenario(dialogue)
+        truth = Knowledge(frame.facts, task.private & ~frame.facts)
         outcome = self._outcome(dialogue, truth)
         if dialogue["outcome"] != outcome:
             raise Wrong(f"its outcome is '{outcome}', not '{dialogue['outcome']}'")
+        self._domain.check_tables(dialogue)
+        if not getattr(frame, "whole", True):
+            return
         feasible = outcome == "agreed" or bool(
             judge.plan(task.initial, 0, truth, self._negotiation.closed_deal, judge.steps(task.initial, 0, truth))
         )
@@ -43,21 +51,20 @@ class Replay(ABC):
     def _outcome(self, dialogue: Dialogue, truth: Knowledge) -> str:
         """Check each turn, and tell how the dialogue really ended."""
 
-    def _scenario(self, dialogue: Dialogue) -> FactSet:
-        if set(dialogue["goals"]) != set(self._domain.roles):
+    def _scenario(self, dialogue: Dialogue) -> Frame:
+        goals = dialogue["goals"]
+        if goals.keys() != self._domain.vectors.keys():
             raise Wrong(f"its goals are not those of {' and '.join(self._domain.roles)}")
-        facts = 0
-        for role in self._negotiation.roles:
-            goal = dialogue["goals"][role.name]
-            if len(goal["vector"]) != len(role.facts) or not set(goal["vector"]) <= {0, 1}:
-                raise Wrong(f"the vector of {role.name} is not {len(role.facts)} zeros and ones")
-            own = sum(1 << fact for fact, bit in zip(role.facts, goal["vector"], strict=True) if bit)
-            if sorted(goal["facts"]) != sorted(self._negotiation.fact_names(own)):
-                raise Wrong(f"the facts and the vector of {role.name} disagree")
-            facts |= own
-        if missing := self._negotiation.common & ~facts:
+        for role, names in self._domain.vectors.items():
+            facts, vector = goals[role]["facts"], goals[role]["vector"]
+            if len(vector) != len(names) or not {0, 1}.issuperset(vector):
+                raise Wrong(f"the vector of {role} is not {len(names)} zeros and ones")
+            if facts != (marked := list(compress(names, vector))) and sorted(facts) != sorted(marked):
+                raise Wrong(f"the facts and the vector of {role} disagree")
+        frame = self._domain.frame(goals)
+        if missing := self._negotiation.common & ~frame.facts:
             raise Wrong(f"its goals lack {self._negotiation.fact_names(missing)[0]}, which holds in every scenario")
-        return facts
+        return frame
 
     def _acts(self, turn: TurnRecord, speaker: int, over: bool) -> list[Act]:
         """A turn's acts, once it is known to be in its place."""
@@ -71,7 +78,7 @@ class Replay(ABC):
         return acts
 
     def _step(self, act: Act, goes_on: bool, allowed: list[int]) -> int:
-        number = self._negotiation.numbers.get(act)
+        number = self._negotiation.numbers.get(self._frame.planned(act))
         if number is None or number not in allowed:
             raise Wrong(f"{act} is not allowed here")
         if goes_on and self._negotiation.going_on(number) not in allowed:
@@ -284,7 +291,7 @@ class PlannerReplay(Replay):
         state, floor, knowledge, rung = last.question
         weights = {floor: 0}  # A plan does not say where its turns end, so each way is followed.
         for position in range(len(moves) - 1, len(plan)):
-            number, after = negotiation.numbers.get(plan[position]), dict[int, int]()
+            number, after = negotiation.numbers.get(self._frame.planned(plan[position])), dict[int, int]()
             for floor, weight in weights.items():
                 for step in self.judge.steps(state, floor, knowledge):
                     if negotiation.operator_of(step) == number and (step == number or position >= len(moves)):

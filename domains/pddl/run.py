@@ -51,9 +51,10 @@ class Run:
 
     def _play(self, numbers: range) -> Played:
         """Raises `TooWide` if these are too many for one batch."""
-        facts = self.scenarios.take(numbers) if self.scenarios else self.domain.draw(self.seed, numbers)
+        drawn = self.domain.scenarios(self.seed, numbers, self.scenarios)
         options = {"detours": self.detours, "plans": self.plans, "search": self._search}
-        return play(self.domain.graph, facts, self.seed, numbers, **options)
+        played = play(self.domain.graph, drawn.flags, self.seed, numbers, **options)._replace(drawn=drawn)
+        return played._replace(feasible=drawn.feasible(played))
 
     @property
     def widest(self) -> int:
