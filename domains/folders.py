@@ -16,6 +16,8 @@ from .pddl.spec import dialogue_schema
 from .record import Meta
 from .task import Task
 
+MAX_TABLE_CHARACTERS = 50_000_000
+
 _HERE = Path(__file__).parent
 
 DomainLike = Domain | str | Path
@@ -35,7 +37,7 @@ class FolderFiles(Mapping[str, Source]):
             path = self._folder / name
             if not (os.path.isfile(path) and path.resolve().is_relative_to(self._folder.resolve())):
                 raise KeyError(name)
-            self._read[name] = read_source(path)
+            self._read[name] = read_source(path, MAX_TABLE_CHARACTERS)
         return self._read[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -71,7 +73,8 @@ def load_domain(domain: DomainLike) -> Domain:
         if not (folder / file).exists():
             others = [path.name for path in folder.iterdir() if path.name not in FILES and path.stem.lower() in file]
             raise ForetalkError(f"{folder / file}: is missing" + (f"; rename '{others[0]}'" if others else ""))
-    return build_domain(FolderFiles(folder, FILES))
+    wordings = sorted(path.name for path in folder.glob("wording*.yaml") if path.is_file())
+    return build_domain(FolderFiles(folder, (*FILES, *wordings)))
 
 
 def load_task(task: TaskLike) -> Task:
