@@ -60,6 +60,26 @@ class Document:
             path = path[:-1]
         return self._places[path]
 
+    def merge(self, other: "Document", joins: Callable[[Path], bool]) -> None:
+        """Take in another file's keys. Where both give a text or a list, `joins` says if the two make one list."""
+
+        def merged(mine: Any, theirs: Any, path: Path) -> Any:
+            if mine is None or theirs is None:
+                return theirs if mine is None else mine
+            if isinstance(mine, dict) and isinstance(theirs, dict):
+                return mine | {key: merged(mine.get(key), value, (*path, key)) for key, value in theirs.items()}
+            if isinstance(mine, dict) or isinstance(theirs, dict) or not joins(path):
+                what = f"'{path[-1]}' is already given at {self.place(*path)}" if path else "expected keys with values"
+                raise other.place(*path).error(what)
+            mine, theirs = ([each] if isinstance(each, str) else each for each in (mine, theirs))
+            places = [self.place(*path, at) for at in range(len(mine))]
+            places += [other.place(*path, at) for at in range(len(theirs))]
+            self._places.update(((*path, at), place) for at, place in enumerate(places))
+            return mine + theirs
+
+        self.data = merged(self.data, other.data, ())
+        self._places = other._places | self._places
+
     def _place(self, event: Any) -> Place:
         return Place(self._file, event.start_mark.line + 1 + (getattr(event, "style", None) in ("|", ">")))
 

@@ -1,15 +1,24 @@
 """What the sections of a task's YAML file are built from."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema, model_validator
 
-from ..runtime.errors import did_you_mean
+from ..runtime.errors import ForetalkError, did_you_mean
+from .document import QUOTE_HINT, Document
+
+M = TypeVar("M", bound=BaseModel)
 
 
 def listed(value: Any) -> Any:
     """One string may stand for a list."""
     return [value] if isinstance(value, str) else value
+
+
+def bounds(value: Any) -> Any:
+    """One number may stand for `[low, high]`."""
+    value = listed(value)
+    return value * 2 if isinstance(value, list) and len(value) == 1 else value
 
 
 def shorthand(key: str, kind: Any) -> BeforeValidator:
@@ -25,7 +34,7 @@ _Some = Annotated[list[Text], Field(min_length=1)]
 Texts = Annotated[_Some, BeforeValidator(listed, json_schema_input_type=Text | _Some)]
 
 
-class UnknownKey(ValueError):
+class _UnknownKey(ValueError):
     """Its arguments are the key, and a hint at the right one."""
 
 
@@ -41,5 +50,40 @@ class Section(BaseModel):
         known = [str(field.alias) for field in cls.model_fields.values()]
         for key in data:
             if key not in known:
-                raise UnknownKey(key, did_you_mean(key, known))
+                raise _UnknownKey(key, did_you_mean(key, known))
         return {key: value for key, value in data.items() if value is not None}
+
+
+_EXPECTED = {
+    "model_type": "expected keys with values, such as 'key: value'",
+    "dict_type": "expected keys with values, such as 'key: value'",
+    "list_type": "expected text, or a list",
+    "string_type": "expected text",
+}
+
+
+def validate(model: type[M], document: Document) -> M:
+    """A document's content as a model. The first mistake is raised with its line."""
+    try:
+        return model.model_validate(document.data)
+    except ValidationError as errors:
+        raise _explain(errors.errors()[0], document) from None
+
+
+def _explain(error: Any, document: Document) -> ForetalkError:
+    path, found, cause = error["loc"], error["input"], error.get("ctx", {}).get("error")
+    if isinstance(cause, _UnknownKey):
+        return document.place(*path, cause.args[0]).error(f"unknown key '{cause.args[0]}'{cause.args[1]}")
+    if not path and found is None:
+        return document.place().error("the file is empty")
+    name = ".".join(part for part in path if isinstance(part, str)) or "the file"
+    if error["type"] == "missing":
+        return document.place(*path).error(f"'{name}' is missing")
+    if found is None or (error["type"] == "too_short" and not found):
+        return document.place(*path).error(f"'{name}' is empty")
+    message = str(cause or _EXPECTED.get(error["type"], error["msg"].replace("Input should be", "expected")))
+    if isinstance(found, str):
+        message += f", found '{found}'"
+    elif isinstance(found, dict) and error["type"] in ("string_type", "list_type"):
+        message += f". {QUOTE_HINT}"
+    return document.place(*path).error(f"'{name}': {message}")

@@ -1,6 +1,7 @@
 """From a domain's three files, checked against each other, to its ground form."""
 
 from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
 from typing import TypeVar
 
 from ...planner.negotiation import KeepsFloor, Side, negotiate
@@ -9,7 +10,10 @@ from ...planner.pddl.vocabulary import Typed
 from ...runtime.errors import Place, did_you_mean
 from ...runtime.source import Source
 from ..document import Document
-from ..speaking.templates import Template, parse_template
+from ..speaking.loading import load_phrasing
+from ..speaking.scope import Scope
+from ..speaking.spec import spec_actions
+from ..speaking.templates import Template
 from ..tables.scales import read_scale
 from .ground import FILES, GroundDomain, Script
 from .pools import make_pool
@@ -22,7 +26,8 @@ D = TypeVar("D", bound=GroundDomain)
 def build(kind: type[D], sources: Mapping[str, Source]) -> D:
     """A domain from the texts of its files, by their names in FILES."""
     definition = read_definition(sources["domain.pddl"], sources["problem.pddl"])
-    document = Document(sources["dialogue.yaml"], keeps_case=lambda path: path == ("roles",))
+    wordings = sorted(name for name in sources if fnmatchcase(name, "wording*.yaml"))
+    document = _document([sources[name] for name in ("dialogue.yaml", *wordings)])
     spec = read_spec(document)
     if len({name.lower() for name in spec.roles if name.strip()}) != 2:
         raise document.place("roles").error("the two roles need names that differ by more than their case")
@@ -35,16 +40,31 @@ def build(kind: type[D], sources: Mapping[str, Source]) -> D:
         for name, role in spec.roles.items()
         for predicate, pool in role.private.items()
     ]
-    opener, answerer = (_script(name, role, definition, document) for name, role in spec.roles.items())
     words = _words(spec, definition, document)
+    says = {name: role.says for name, role in spec.roles.items()}
+    phrasing, scope = load_phrasing(spec, says, definition, words, {}, document)
+    opener, answerer = (
+        _script(name, role, phrasing.says(number), scope, definition, document)
+        for number, (name, role) in enumerate(spec.roles.items())
+    )
     scripts = (opener, answerer)
     world = SmallWorld(negotiation, list(words), pools)
     scales = {
         name: read_scale(scale.values, document.place("scales", name), scale.today)
         for name, scale in spec.scales.items()
     }
-    used = {name: sources[name] for name in FILES}
-    return kind(definition.name, spec.about, used, definition, negotiation, pools, scripts, words, world, scales, {})
+    used = {name: sources[name] for name in (*FILES, *wordings)}
+    return kind(
+        definition.name, spec.about, used, definition, negotiation, pools, scripts, words, world, scales, {}, phrasing
+    )
+
+
+def _document(sources: list[Source]) -> Document:
+    """dialogue.yaml with its wording files, which may add to its lists of templates and words."""
+    document, *others = (Document(source, keeps_case=lambda path: path == ("roles",)) for source in sources)
+    for other in others:
+        document.merge(other, joins=lambda path: bool({"says", "examples", "phrases", "words"} & set(path[-2:-1])))
+    return document
 
 
 def _side(name: str, role: RoleSpec, definition: Definition, document: Document) -> Side:
@@ -57,13 +77,15 @@ def _side(name: str, role: RoleSpec, definition: Definition, document: Document)
         action: KeepsFloor(at, role.keeps_floor[action])
         for action, at in places("keeps-floor", role.keeps_floor).items()
     }
-    return Side(name, places("private", role.private), places("says", role.says), ladder, keeps)
+    return Side(name, places("private", role.private), places("says", spec_actions(role.says)), ladder, keeps)
 
 
-def _script(name: str, role: RoleSpec, definition: Definition, document: Document) -> Script:
+def _script(
+    name: str, role: RoleSpec, says: dict[str, list[Template]], scope: Scope, definition: Definition, document: Document
+) -> Script:
     def parse(text: str, parameters: Typed, key: str, owner: str, position: str | int) -> Template:
         place = document.place("roles", name, key, owner, position)
-        return parse_template(text, [variable[1:] for variable, _ in parameters], owner, place)
+        return scope.plain(text, parameters, owner, place)
 
     def templates(key: str, texts: dict[str, list[str]]) -> dict[str, list[Template]]:
         return {
@@ -72,7 +94,7 @@ def _script(name: str, role: RoleSpec, definition: Definition, document: Documen
         }
 
     for key, given, known, what in (
-        ("examples", role.examples, role.says, "an action"),
+        ("examples", role.examples, says, "an action"),
         ("meanings", role.meanings, role.private, "a private predicate"),
     ):
         for each in given:
@@ -87,10 +109,8 @@ def _script(name: str, role: RoleSpec, definition: Definition, document: Documen
         if text
     }
     goals = [" ".join(goal.lower().split()) for goal in role.goals or ("a deal and the end", "the end")]
-    places = {action: document.place("roles", name, "says", action) for action in role.says}
-    return Script(
-        role.about, templates("says", role.says), templates("examples", role.examples), meanings, goals, places
-    )
+    places = {action: document.place("roles", name, "says", action) for action in says}
+    return Script(role.about, says, templates("examples", role.examples), meanings, goals, places)
 
 
 def _words(spec: DialogueSpec, definition: Definition, document: Document) -> dict[str, list[str]]:

@@ -30,7 +30,7 @@ class Domain(GroundDomain):
         return f"You are the {self.roles[role]}. {self.scripts[role].about}".strip()
 
     def goal_text(self, role: int, goal: GoalRecord) -> str:
-        return describe_goal(self, role, goal["vector"])
+        return describe_goal(self, role, goal["vector"], goal.get("details", {}))
 
     def actions(self, role: int) -> list[Action]:
         operators = self.negotiation.task.operators
@@ -49,10 +49,10 @@ class Domain(GroundDomain):
             kinds = [each.kind for each in parameters]
             examples = (render(each, kinds, [[f"<{kind}>"] for kind in kinds], 0).text for each in templates)
             actions.append(Action(name, parameters, tuple(examples)))
-        return actions
+        return actions + self.phrasing.actions(role)
 
-    def wording(self, role: int, act: Act) -> str:
-        return render(self.scripts[role].says[act.name][0], act.args, [self.words[arg] for arg in act.args], 0).text
+    def wording(self, role: int, act: Act, variant: int = 0) -> str:
+        return self.phrasing.plain(role, act, variant)
 
     def read_scenarios(self, entries: Iterable[tuple[Place, dict[str, Any] | str]]) -> Scenarios:
         return Scenarios(self, self.world, entries)

@@ -10,7 +10,9 @@ from ...planner.search.graph import Graph
 from ...planner.search.masks import Flags
 from ...runtime.errors import Place
 from ...runtime.source import Source
+from ..details.rules import Details
 from ..record import Dialogue
+from ..speaking.phrasing import Phrasing
 from ..speaking.templates import Template
 from ..tables.scales import Scale
 from ..task import Task
@@ -54,6 +56,11 @@ class GroundDomain(Task):
     scales: dict[str, Scale]
     cells: dict[str, dict[str, dict[str, str]]]
     """By a table's type, a column and a row's object, the cell's text. An empty cell has no entry."""
+    phrasing: Phrasing
+
+    @property
+    def details(self) -> Details:
+        return self.phrasing.details
 
     @property
     def files(self) -> dict[str, str]:

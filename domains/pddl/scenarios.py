@@ -8,6 +8,7 @@ import numpy as np
 
 from ...planner.search.masks import Flags, unpack
 from ...runtime.errors import ForetalkError, Place, did_you_mean
+from ..record import GoalRecord
 from ..task import Task
 from .world import Goals, World
 
@@ -63,7 +64,7 @@ class Scenarios:
 
     def _goal(self, role: int, goal: Any) -> int:
         given = goal if isinstance(goal, dict) else {"facts": goal}
-        if not given or set(given) - {"facts", "vector"}:
+        if not given.keys() & {"facts", "vector"} or set(given) - set(GoalRecord.__annotations__):
             raise ForetalkError("a goal is a list of facts, or an object with 'facts' or 'vector'")
         positions = self._positions[role]
         readings = set()

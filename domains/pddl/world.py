@@ -28,6 +28,8 @@ class Frame(NamedTuple):
     facts: FactSet
     planned: Callable[[Act], Act]
     """From a real act to the planner's. One that names an object off the shortlist is none of its operators."""
+    whole: bool = True
+    """False if the planner sees only some rows of the tables, and so cannot tell that a scenario is infeasible."""
 
 
 class World(ABC):
