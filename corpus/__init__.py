@@ -13,6 +13,7 @@ from .datasets.dealornodeal import read_dealornodeal
 from .datasets.downloads import dataset_folder, fetch_dataset
 from .exports import export
 from .generation import dialogues, generate
+from .huggingface import dataset_features
 from .reading import read, read_meta, select
 from .statistics import Stats, stats
 from .tables import dialogue_table, turn_table
@@ -29,6 +30,7 @@ __all__ = [
     "Verdict",
     "cache_folder",
     "check",
+    "dataset_features",
     "dataset_folder",
     "dialogue_table",
     "dialogues",

@@ -20,6 +20,7 @@ from ..runtime.lines import file_kind, has_size, numbered_lines
 from .decoding import parse_lines
 from .description import meta_path, read_meta
 from .destination import Destination
+from .huggingface import update_card
 from .output import named_format, write_format
 from .reading import read
 
@@ -157,6 +158,7 @@ class Journal(_Journal):
                 move(finished, Path(os.path.realpath(path)))
             if self.staged(number, "meta").exists():
                 move(self.staged(number, "meta"), described)
+        update_card(list(self._files))
         self.clear()
 
 

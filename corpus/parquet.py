@@ -5,20 +5,18 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
-from types import NoneType
-from typing import Any, BinaryIO, Literal, get_args, get_origin
+from typing import Any, BinaryIO
 
 import orjson
 import pyarrow as pa
 import pyarrow.compute
 import pyarrow.json
 import pyarrow.parquet as pq
-from typing_extensions import is_typeddict
 
 from ..domains.record import Dialogue, Meta
 from ..runtime.decoding import encode_json
 from ..runtime.errors import ForetalkError, Place
-from .decoding import choices_of, fields_of
+from .columns import JSON, Column, json_paths, record_columns
 
 EXTRA = "extra"
 """The column that holds, as JSON, any keys of a record that have no column of their own."""
@@ -28,54 +26,33 @@ _PANDAS_INDEX = "__index_level_0__"
 """The row numbers that pandas adds as a column when it saves a filtered table."""
 _BATCH = 1024
 _GROUP_BYTES = 32_000_000
-_SCALARS = {float: pa.float64(), str: pa.string(), int: pa.int64(), bool: pa.bool_()}
 _NULLABLE = {("turns", "act"), ("rungs", ...), ("splits", ...)}
 """Where a record may hold null. Anywhere else, a null in the file stands for a key that the record lacks."""
-_BY_ROLE = ("goals", "rungs", "splits", "scores", "rewards", "statements")
-"""These become structs. Any other dictionary has keys of the domain's choosing, and becomes JSON text: Hugging Face's
-datasets cannot load a map."""
-
-Keys = tuple[Any, ...]
-"""The way from a record to a value. `...` stands for any role, and a list's positions are passed over."""
 
 pc: Any = pyarrow.compute  # Its functions are made at import, out of a type checker's sight.
 
-
-def _arrow_type(hint: Any, roles: Sequence[str], keys: Keys, as_text: list[Keys]) -> pa.DataType:
-    """Also adds to `as_text` where a column holds JSON text."""
-    choices = [each for each in choices_of(hint) if each is not NoneType]
-    hint = float if float in choices else choices[0]
-    origin, args = get_origin(hint), get_args(hint)
-    if is_typeddict(hint):
-        fields = fields_of(hint).items()
-        return pa.struct({name: _arrow_type(each, roles, (*keys, name), as_text) for name, each in fields})
-    if origin is dict and len(keys) == 1 and keys[0] in _BY_ROLE:
-        return pa.struct(dict.fromkeys(roles, _arrow_type(args[1], roles, (*keys, ...), as_text)))
-    if origin is dict or (origin is list and get_origin(args[0]) is dict):
-        as_text.append(keys)
-        return pa.string()
-    if origin is list:
-        return pa.list_(_arrow_type(args[0], roles, keys, as_text))
-    return _SCALARS[str if origin is Literal else hint]
+_ANY_ROLE = "*"
+_AS_TEXT = tuple(json_paths(record_columns([_ANY_ROLE])))
+"""Where a column holds JSON text."""
+_MAY_HOLD_TEXT = re.compile(b'"(?:%b)":' % "|".join(path[-1] for path in _AS_TEXT).encode())
 
 
-def record_type(roles: Sequence[str]) -> pa.DataType:
-    return _arrow_type(Dialogue, roles, (), [])
+def _arrow_type(column: Column) -> pa.DataType:
+    if isinstance(column, dict):
+        return pa.struct({name: _arrow_type(inner) for name, inner in column.items()})
+    if isinstance(column, list):
+        return pa.list_(_arrow_type(column[0]))
+    return pa.string() if column == JSON else pa.type_for_alias(column)
 
 
-_AS_TEXT: list[Keys] = []
-_arrow_type(Dialogue, (), (), _AS_TEXT)
-_MAY_HOLD_TEXT = re.compile(b'"(?:%b)":' % "|".join(keys[-1] for keys in _AS_TEXT).encode())
-
-
-def _into_text(value: Any, keys: Keys) -> None:
-    """Replace what stands at `keys` by its JSON."""
+def _into_text(value: Any, path: tuple[str, ...]) -> None:
+    """Replace what stands at a path by its JSON."""
     for each in value if isinstance(value, list) else [value]:
-        for key in each if keys[0] is ... else each.keys() & {keys[0]}:
-            if len(keys) == 1:
+        for key in each if path[0] == _ANY_ROLE else path[:1] if path[0] in each else ():
+            if len(path) == 1:
                 each[key] = orjson.dumps(each[key]).decode()
             else:
-                _into_text(each[key], keys[1:])
+                _into_text(each[key], path[1:])
 
 
 def _row(dialogue: Dialogue) -> bytes:
@@ -84,14 +61,14 @@ def _row(dialogue: Dialogue) -> bytes:
     if not (found := set(_MAY_HOLD_TEXT.findall(line))):
         return line
     record = orjson.loads(line)
-    for keys in _AS_TEXT:
-        if b'"%b":' % keys[-1].encode() in found:
-            _into_text(record, keys)
+    for path in _AS_TEXT:
+        if b'"%b":' % path[-1].encode() in found:
+            _into_text(record, path)
     return orjson.dumps(record)
 
 
 def _is_text(path: tuple[str, ...]) -> bool:
-    return path in _AS_TEXT or (path[0], ..., *path[2:]) in _AS_TEXT
+    return path in _AS_TEXT or (path[0], _ANY_ROLE, *path[2:]) in _AS_TEXT
 
 
 def _shape(kind: pa.DataType) -> Any:
@@ -124,7 +101,7 @@ def _restore(value: Any, left: dict[str, Any]) -> None:
 
 def _tables(dialogues: Iterable[Dialogue], roles: Sequence[str]) -> Iterator[pa.Table]:
     """Tables of a few dialogues each, all with the same columns."""
-    kind = record_type(roles)
+    kind = _arrow_type(record_columns(roles))
     schema, shape = pa.schema(kind), _shape(kind)
 
     def parse(lines: bytes, strangers: str) -> pa.Table:
@@ -226,6 +203,8 @@ def _json(array: pa.Array, path: tuple[str, ...]) -> pa.Array:
         items = type(array).from_arrays(array.offsets, _json(array.values, path).fill_null("null"))
         return pc.if_else(array.is_valid(), join("[", pc.binary_join(items, ","), "]", ""), None)
     if _is_text(path) and (pa.types.is_string(array.type) or pa.types.is_large_string(array.type)):
+        if not pc.all(pc.match_substring_regex(array, r"^(?:[\[{]|null$)")).as_py():
+            raise OSError(f"its column {'.'.join(path)} holds text that is not JSON")
         return array.cast(pa.string())
     coded = array.dictionary_encode()
     # pandas turns whole numbers into floats where some are null.

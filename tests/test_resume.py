@@ -66,7 +66,7 @@ def test_a_kill_at_any_moment_loses_nothing_and_mixes_nothing(tmp_path):
     subprocess.run([sys.executable, "-c", KILLS], cwd=tmp_path, check=True)
     runs, whole = list(tmp_path.glob("run*")), contents(tmp_path / "whole")
     assert len(runs) > 30
-    assert len(whole) == 8
+    assert len(whole) == 9
     for run in runs:
         assert contents(run) == whole, run
 

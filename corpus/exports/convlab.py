@@ -5,16 +5,14 @@ import json
 import logging
 import random
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
 
-from ...domains.record import Dialogue, TurnRecord
-from ...runtime.memo import Memo
+from ...domains.record import ActRecord, Dialogue, GoalRecord, TurnRecord, act_records, result_rows
 from .source import Source, heard_turns
 
 FILES = ("data.zip", "dummy_data.json", "shuffled_dial_ids.json", "preprocess.py")
@@ -26,6 +24,9 @@ _SPLITS = {
 }
 _DUMMIES = 10
 _ORDERS = 10
+_REMEMBERED = 1 << 16
+_OPEN = "?"
+"""An argument that a partial offer leaves open."""
 _PREPROCESS = '''"""ConvLab's check.py requires this file."""
 
 
@@ -53,8 +54,11 @@ class _Converter:
         self._intents: dict[str, str] = {}
         self._acts: dict[tuple[str, str, str], set[str]] = {}
         """By kind, intent and slot, who says it."""
-        self._informs = Memo(self._inform)
-        self._turns: dict[object, orjson.Fragment] = {}
+        self._state_slots: dict[str, str] = {}
+        self._goals: dict[tuple[str, bytes], orjson.Fragment] = {}
+        actions = [action for role in (0, 1) for action in source.task.actions(role)] if source.task else []
+        self._actions = {action.name: action for action in actions}
+        self._turns: dict[bytes, tuple[orjson.Fragment, dict[str, str]]] = {}
 
     def dialogue(self, source: Source, dialogue: Dialogue, turns: list[TurnRecord]) -> dict[str, Any]:
         return {
@@ -64,68 +68,99 @@ class _Converter:
             "system_goal": self._goal(source, dialogue, self._source.role),
             "outcome": dialogue["outcome"],
             "feasible": dialogue["feasible"],
-            "turns": [self._turn(position, turn) for position, turn in enumerate(turns)],
+            **{key: dialogue[key] for key in ("deal", "scores") if key in dialogue},
+            "turns": list(self._converted(turns)),
         }
 
-    def _goal(self, source: Source, dialogue: Dialogue, role: str) -> dict[str, Any]:
-        inform = self._informs[tuple(dialogue["goals"][role]["facts"])]
-        return {"description": source.goal_text(dialogue, role), "inform": inform, "request": {}}
+    def _goal(self, source: Source, dialogue: Dialogue, role: str) -> orjson.Fragment:
+        goal = dialogue["goals"][role]
+        if (converted := self._goals.get(key := (role, orjson.dumps(goal)))) is None:
+            if len(self._goals) > _REMEMBERED:
+                self._goals.clear()
+            whole = {"description": source.goal_text(dialogue, role), "inform": self._inform(goal), "request": {}}
+            whole |= {name: goal[name] for name in ("points", "walk_away", "persona", "style") if name in goal}
+            converted = self._goals[key] = orjson.Fragment(orjson.dumps(whole))
+        return converted
 
-    def _inform(self, facts: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    def _inform(self, goal: GoalRecord) -> dict[str, dict[str, str]]:
         values: dict[str, list[str]] = {}
-        for fact in facts:
+        for fact in goal["facts"]:
             predicate, _, args = fact.strip("()").partition(" ")
             values.setdefault(predicate, []).append(args or "yes")
-            self._slots.setdefault(predicate, f"The private fact '{predicate}'.")
+        for predicate in values.keys() - self._slots.keys():
+            self._slots[predicate] = f"The private fact '{predicate}'."
+        values |= {self._slot(name): [value] for name, value in goal.get("details", {}).items() if value}
         return {self._domain: {slot: "|".join(some) for slot, some in values.items()}} if values else {}
 
-    def _turn(self, position: int, turn: TurnRecord) -> dict[str, Any]:
-        is_system = turn["role"] == self._source.role
-        speaker = "system" if is_system else "user"
-        key = orjson.dumps(turn)
-        if (acts := self._turns.get(key)) is None:
-            if len(self._turns) > 1 << 16:
-                self._turns.clear()
-            acts = self._turns[key] = orjson.Fragment(orjson.dumps(self._dialogue_acts(turn, speaker)))
-        return {
-            "speaker": speaker,
-            "utterance": turn["text"],
-            "utt_idx": position,
-            "dialogue_acts": acts,
-            "db_results" if is_system else "state": {},
-        }
+    def _slot(self, name: str) -> str:
+        self._slots.setdefault(name, f"The value of '{name}'.")
+        return name
 
-    def _dialogue_acts(self, turn: TurnRecord, speaker: str) -> dict[str, list[dict[str, Any]]]:
+    def _converted(self, turns: list[TurnRecord]) -> Iterator[dict[str, Any]]:
+        """The state holds the details that have been told, and the latest value of each slot in the user's moves."""
+        state: dict[str, str] = {}
+        told: dict[str, str] = {}
+        found: list[dict[str, str]] = []
+        for position, turn in enumerate(turns):
+            speaker = "system" if turn["role"] == self._source.role else "user"
+            if (known := self._turns.get(key := orjson.dumps(turn))) is None:
+                if len(self._turns) > _REMEMBERED:
+                    self._turns.clear()
+                known = self._turns[key] = self._dialogue_acts(turn, speaker)
+            converted = {"speaker": speaker, "utterance": turn["text"], "utt_idx": position, "dialogue_acts": known[0]}
+            told = turn.get("state", told)
+            if "results" in turn:
+                found += ({"name": name, **row} for name, row in result_rows(turn["results"]).items())
+            if speaker == "user":
+                state.update(known[1])
+                converted["state"] = {self._domain: state | told} if state or told else {}
+            else:
+                calls = turn.get("calls", ())
+                found += (row for call in calls for row in call["rows"])
+                converted["db_results"], found = {self._domain: found} if found or calls else {}, []
+            yield converted
+
+    def _dialogue_acts(self, turn: TurnRecord, speaker: str) -> tuple[orjson.Fragment, dict[str, str]]:
+        """A turn's acts as JSON, and the values that its moves give to slots."""
         acts: dict[str, list[dict[str, Any]]] = {"categorical": [], "non-categorical": [], "binary": []}
-        if not (act := turn["act"]):
-            return acts
-        intent = act["name"]
-        self._intents.setdefault(intent, f'As in "{turn["text"]}"')
+        chosen: dict[str, str] = {}
+        text = turn["text"]
 
-        def add(kind: str, slot: str, **values: object) -> None:
+        def add(kind: str, intent: str, slot: str, **values: object) -> None:
             acts[kind].append({"intent": intent, "domain": self._domain, "slot": slot, **values})
             self._acts.setdefault((kind, intent, slot), set()).add(speaker)
 
-        if not act["args"]:
-            add("binary", "")
-        for (param, slot), value in zip(self._parameters(intent, len(act["args"])), act["args"], strict=True):
-            self._slots.setdefault(slot, f"The value of '{slot}'.")
-            spans = [span for span in turn["spans"] if span["value"] == value and param in (None, span["param"])]
-            for span in spans:
-                start, end = span["start"], span["end"]
-                add("non-categorical", slot, value=turn["text"][start:end], start=start, end=end, object=value)
-            if not spans:
-                add("non-categorical", slot, value=value, object=value)
-        return acts
+        for act in act_records(turn):
+            intent, is_detail = act["name"], act["name"].startswith("detail:") and bool(act["args"])
+            self._intents.setdefault(intent, f'As in "{text}"')
+            if is_detail:
+                name = self._slot(act["args"][0])
+                arguments = [(name, name, value) for value in act["args"][1:]]
+            else:
+                name, arguments = "", self._arguments(act)
+                chosen |= {slot: value for _, slot, value in arguments if value != _OPEN}
+            if not arguments:
+                add("binary", intent, name)
+            for param, slot, value in arguments:
+                spans = [span for span in turn["spans"] if span["value"] == value and param in (None, span["param"])]
+                for start, end in ((span["start"], span["end"]) for span in spans):
+                    add("non-categorical", intent, slot, value=text[start:end], start=start, end=end, object=value)
+                if not spans:
+                    add("non-categorical", intent, slot, value=value, object=value)
+        for slot in (*(chosen if speaker == "user" else ()), *turn.get("state", ())):
+            self._state_slots[self._slot(slot)] = ""
+        return orjson.Fragment(orjson.dumps(acts)), chosen
 
-    def _parameters(self, action: str, count: int) -> list[tuple[str | None, str]]:
-        """Each one's name, if it is known, and its slot: its type, with its name too where the type repeats."""
-        domain = self._source.domain
-        found = domain and domain.definition.actions.get(action)
-        if not found or len(found.parameters) != count:
-            return [(None, f"arg{position + 1}") for position in range(count)]
-        kinds = Counter(kind for _, kind in found.parameters)
-        return [(name[1:], str(kind) if kinds[kind] == 1 else f"{kind} {name[1:]}") for name, kind in found.parameters]
+    def _arguments(self, act: ActRecord) -> list[tuple[str | None, str, str]]:
+        """Each one's name, if it is known; its slot, which is its type, with its name where that repeats; its value."""
+        action, args = self._actions.get(act["name"]), act["args"]
+        if not action or len(action.parameters) != len(args):
+            return [(None, self._slot(f"arg{position}"), value) for position, value in enumerate(args, 1)]
+        kinds = [each.kind for each in action.parameters]
+        return [
+            (name, self._slot(kind if kinds.count(kind) == 1 else f"{kind} {name}"), value)
+            for (name, kind, *_), value in zip(action.parameters, args, strict=True)
+        ]
 
     def ontology(self) -> dict[str, Any]:
         acts: dict[str, list[str]] = {"categorical": [], "non-categorical": [], "binary": []}
@@ -136,11 +171,11 @@ class _Converter:
             slot: {"description": description, "is_categorical": False, "possible_values": []}
             for slot, description in sorted(self._slots.items())
         }
-        about = self._source.domain and self._source.domain.about
+        about = self._source.task and self._source.task.about
         return {
             "domains": {self._domain: {"description": about or self._domain, "slots": slots}},
             "intents": {intent: {"description": text} for intent, text in sorted(self._intents.items())},
-            "state": {},
+            "state": {self._domain: dict(sorted(self._state_slots.items()))} if self._state_slots else {},
             "dialogue_acts": acts,
         }
 

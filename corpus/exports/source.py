@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import orjson
 
@@ -60,10 +59,6 @@ class Source:
     def task(self) -> Task | None:
         """The corpus's task, if it is known."""
         return self._given or task_of(self.path, self.meta, self._first)
-
-    @property
-    def domain(self) -> Any:
-        return self.task if hasattr(self.task, "negotiation") else None
 
     def __iter__(self) -> Iterator[Dialogue]:
         roles = self._first["goals"].keys()

@@ -4,8 +4,7 @@ import shlex
 from itertools import islice
 from pathlib import Path
 
-from ....domains.bargain import division
-from ...datasets import babi
+from ....domains.record import act_records
 from ..source import Source
 from .end_to_end import write_end_to_end
 from .labelled import write_labelled
@@ -15,6 +14,9 @@ FILES = (
     *("data/nlu.yml", "data/nlu.json", "data/rules.yml", "data/stories.yml"),
 )
 MAX_DIALOGUES = 10_000
+
+_FREE_TALK = "say"
+"""The act of a turn whose meaning nobody labelled."""
 
 _README = """# A Rasa bot that plays {role} in {domain}
 
@@ -33,14 +35,13 @@ foretalk selfplay {domain} --role {role} --agent rasa:http://127.0.0.1:5005 -n 1
 def write_project(source: Source, folder: Path) -> int:
     """Returns the number of dialogues read, which is at most MAX_DIALOGUES."""
     dialogues = list(islice(source, MAX_DIALOGUES))
-    if source.domain:
-        facts = source.domain.vectors[source.role]
-    elif source.name == division.NAME:
-        facts = list(division.FACTS)
+    if source.task:
+        facts = source.task.vectors[source.role]
     else:
         facts = sorted({fact for dialogue in dialogues for fact in dialogue["goals"][source.role]["facts"]})
-    has_acts = any(turn["act"] for dialogue in dialogues for turn in dialogue["turns"])
-    is_free_talk = source.domain is None and (source.name in (division.NAME, babi.NAME) or not has_acts)
+    names = {act["name"] for dialogue in dialogues for turn in dialogue["turns"] for act in act_records(turn)}
+    declared = {action.name for role in (0, 1) for action in source.task.actions(role)} if source.task else set()
+    is_free_talk = _FREE_TALK in names - declared or not (names or declared)
     how = (write_end_to_end if is_free_talk else write_labelled)(source, dialogues, facts, folder)
     readme = _README.format(role=shlex.quote(source.role), domain=shlex.quote(source.name), how=how)
     (folder / "README.md").write_text(readme, encoding="utf-8")

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from ....domains.record import Dialogue
-from ...datasets.babi import SILENCE
 from ..source import Source, heard_turns
 from .files import set_goal, write_config, write_data, write_domain
 from .names import START, tokens
@@ -12,6 +11,7 @@ from .nlu import START_EXAMPLES, is_plain, lines
 
 MAX_STORIES = 100
 
+_SILENCE = "<SILENCE>"
 _PIPELINE = [{"name": "CountVectorsFeaturizer", "use_shared_vocab": True}]
 """With a vocabulary for intents alone, Rasa's training fails in a project that has no NLU examples."""
 _POLICIES = [
@@ -37,7 +37,7 @@ def write_end_to_end(source: Source, dialogues: list[Dialogue], facts: list[str]
         steps: list[dict[str, Any]] = [{"intent": START}] * opens
         history, whole = tuple(holding), 0
         for turn in heard_turns(dialogue):
-            text = " ".join(turn["text"].split()) or SILENCE
+            text = " ".join(turn["text"].split()) or _SILENCE
             if turn["role"] == source.role:
                 if replies.setdefault(history, text) != text:  # Rasa refuses two replies to the same history.
                     break

@@ -1,14 +1,17 @@
 """YAML that Rasa reads back exactly."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ....domains.record import Span
 from .names import goal_slot, plain
 
 _BARE = re.compile(r"[A-Za-z][\w.+-]*")
+_BRACES = str.maketrans({"{": "{{", "}": "}}"})
 _HEADER = "# Foretalk \u00b7 "
 r"""Not ASCII, because in a file that is, Rasa decodes any \u before it parses."""
 
@@ -69,6 +72,10 @@ def set_goal(facts: list[str], holding: list[str]) -> list[dict[str, Any]]:
     return set_slots({goal_slot(fact): fact in true for fact in facts})
 
 
-def response(text: str) -> dict[str, str]:
-    """Rasa fills {slot} in, and reads a doubled brace as a brace."""
-    return {"text": text.replace("{", "{{").replace("}", "}}")}
+def response(text: str, slots: Iterable[tuple[Span, str]] = ()) -> dict[str, str]:
+    """A text in which Rasa fills each of these spans from its slot. It reads a doubled brace as a brace."""
+    pieces, done = [], 0
+    for span, slot in sorted(slots, key=lambda each: each[0].start):
+        pieces += [text[done : span.start].translate(_BRACES), f"{{{slot}}}"]
+        done = span.end
+    return {"text": "".join([*pieces, text[done:].translate(_BRACES)])}

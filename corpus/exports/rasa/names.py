@@ -9,6 +9,8 @@ START = "foretalk_start"
 """The intent that asks a bot to speak first."""
 EITHER = "+"
 """Joins the names of actions, or of objects, that share a wording."""
+THEN = "__"
+"""Joins the names of the acts of one turn."""
 
 _RESERVED = ("back", "restart", "session_start", "out_of_scope", "nlu_fallback", START)
 _WORD = re.compile(r"\w+")
@@ -41,6 +43,11 @@ def intent_name(action: str) -> str:
 def goal_slot(fact: str) -> str:
     """`(table-free t11)` gives `goal.table-free.t11`."""
     return ".".join(["goal", *map(plain, fact.strip("()").split())])
+
+
+def detail_slot(name: str, is_own: bool) -> str:
+    """A detail of the bot's goal, which is set before the dialogue, or one that the partner tells."""
+    return f"{'goal' if is_own else 'heard'}.detail.{plain(name)}"
 
 
 def tokens(text: str) -> str:

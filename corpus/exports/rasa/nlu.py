@@ -29,12 +29,16 @@ def lines(texts: Any) -> Lines:
 
 def _entities(lexicon: Lexicon, example: Example) -> list[_Entity]:
     """Each span, cut to whole tokens. Rasa cannot learn one that begins or ends inside a word."""
-    (text, spans), found = example.utterance, []
+    text, found = example.text, []
     kinds = {each.role: each.entity for each in lexicon.parameters[example.act.name]}
-    for span in sorted(spans, key=lambda span: span.start):
+    for span in sorted((*example.spans, *example.details), key=lambda span: span.start):
         role, match = plain(span.param), _TOKENS.search(text, span.start, span.end)
-        if match and role in kinds and not any(edge and _JOINED.match(text, edge - 1) for edge in match.span()):
-            place = {"start": match.start(), "end": match.end()}
+        if not match or any(edge and _JOINED.match(text, edge - 1) for edge in match.span()):
+            continue
+        place = {"start": match.start(), "end": match.end()}
+        if span in example.details:  # Any text will do, so it has no list of values.
+            found.append({**place, "entity": role, "role": role, "value": match[0]})
+        elif role in kinds:
             found.append({**place, "entity": kinds[role], "role": role, "value": lexicon.values[span.value]})
     return found
 
@@ -58,7 +62,7 @@ def write_nlu(folder: Path, lexicon: Lexicon, opens: bool) -> tuple[list[str], d
             examples.setdefault(intent, {}).setdefault(text, entities)
 
     for example in sorted(lexicon.examples, key=lambda each: not each.said):
-        add(lexicon.intents[example.act.name], example.utterance.text, _entities(lexicon, example))
+        add(lexicon.intents[example.act.name], example.text, _entities(lexicon, example))
     for text in START_EXAMPLES * opens:
         add(START, text, [])
     for text in PHRASEBOOK["chat"]:

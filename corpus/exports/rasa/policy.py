@@ -10,16 +10,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....planner import Act
+from ....planner.search.masks import Flags
 from ....runtime.memo import Memo
 from .files import set_goal, set_slots
 from .lexicon import Lexicon
 from .names import START, Parameter, goal_slot, plain
-from .rehearsal import Talks
 from .tree import grow
 
 MAX_RULES = 600
 
 _INTENT, _LAST_ACT = 0, 1
+
+
+class Talks(NamedTuple):
+    """What the rules are learnt from: dialogues in which the sides alternate, the first role first."""
+
+    goals: Flags
+    """[dialogues, the bot's private facts]"""
+    acts: list[list[Act]]
+    """One a turn."""
 
 
 class Slot(NamedTuple):
