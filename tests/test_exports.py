@@ -25,6 +25,7 @@ from foretalk.cli import exports as commands
 from foretalk.corpus import parquet
 from foretalk.corpus.exports import FORMATS, export
 from foretalk.corpus.tables import dialogue_table, turn_table
+from foretalk.domains.record import act_records
 from foretalk.planner import ForetalkError
 
 DEAL = (
@@ -64,7 +65,7 @@ def json_lines(path):
 
 
 def heard(dialogue):
-    return [turn for turn in dialogue["turns"] if turn["act"]]
+    return [turn for turn in dialogue["turns"] if act_records(turn)]
 
 
 @every_kind
@@ -85,7 +86,7 @@ def test_parquet_keeps_unknown_keys_anywhere_across_batches(corpora, tmp_path, m
     rng, records = random.Random(0), list(corpus.read(corpora["played"]))
     for record in records[10:]:
         turns = record["turns"]
-        places = [record, record["goals"]["server"], *turns, *(t["act"] for t in heard(record))]
+        places = [record, record["goals"]["server"], *turns, *(t["act"] for t in turns if t["act"])]
         for place in rng.sample(places, 2):
             place[rng.choice(["extra", "note", "0"])] = rng.choice([None, 1.5, "é", [], {"a": [{"b": None}]}])
     export(write_lines(tmp_path / "c.jsonl", records), "parquet", tmp_path / "c.parquet")
@@ -253,6 +254,10 @@ def read_convlab(folder):
             assert turn["utt_idx"] == number
             assert number == 0 or {turn["speaker"], turns[number - 1]["speaker"]} == {"user", "system"}
             assert ("state" in turn, "db_results" in turn) == (turn["speaker"] == "user", turn["speaker"] == "system")
+            assert all(
+                slot in ontology["state"][name] and slot in domain["slots"]
+                for slot in turn.get("state", {}).get(name, ())
+            )
             for kind, acts in turn["dialogue_acts"].items():
                 for act in acts:
                     assert act["intent"] in ontology["intents"]
@@ -279,8 +284,10 @@ def test_convlab_meets_its_format(corpora, kind, tmp_path):
         for turn, own in zip(dialogue["turns"], heard(record), strict=True):
             assert turn["utterance"] == "\n".join([*own.get("results", ()), own["text"]])
             valued = turn["dialogue_acts"]["non-categorical"]
-            assert {act["intent"] for acts in turn["dialogue_acts"].values() for act in acts} == {own["act"]["name"]}
-            assert [act["object"] for act in valued] == own["act"]["args"]
+            assert {act["intent"] for acts in turn["dialogue_acts"].values() for act in acts} == {
+                act["name"] for act in act_records(own)
+            }
+            assert [act["object"] for act in valued] == [arg for act in act_records(own) for arg in act["args"]]
             assert sorted(act["start"] for act in valued if "start" in act) == [span["start"] for span in own["spans"]]
 
 

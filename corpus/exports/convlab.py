@@ -158,7 +158,7 @@ class _Converter:
             return [(None, self._slot(f"arg{position}"), value) for position, value in enumerate(args, 1)]
         kinds = [each.kind for each in action.parameters]
         return [
-            (name, self._slot(kind if kinds.count(kind) == 1 else f"{kind} {name}"), value)
+            (name, self._slot(str(kind) if kinds.count(kind) == 1 else f"{kind} {name}"), value)
             for (name, kind, *_), value in zip(action.parameters, args, strict=True)
         ]
 

@@ -100,7 +100,7 @@ class Lexicon:
         known = [each for action in actions if action for each in action.parameters]
         if len(known) == len(act.args):
             names = [each.name for each in known]
-            unique = [name + f"-{n + 1}" * bool(n := names[:at].count(name)) for at, name in enumerate(names)]
+            unique = [f"{name}-{at + 1}" if name in names[:at] else name for at, name in enumerate(names)]
             self._typed[act.name] = [(name, each.kind) for name, each in zip(unique, known, strict=True)]
             renamed = dict(reversed(list(zip(zip(names, act.args, strict=True), unique, strict=True))))
             spans = [span._replace(param=renamed.get((span.param, span.value), span.param)) for span in spans]
