@@ -254,7 +254,7 @@ class Faltering:
 
 
 def test_self_play_is_verified_with_no_description_and_after_pandas(tmp_path):
-    selfplay("restaurant", Faltering(70), n=20, output=(path := tmp_path / "s.jsonl"))
+    selfplay("restaurant", Faltering(30), n=20, output=(path := tmp_path / "s.jsonl"))
     records, table = list(corpus.read(path)), corpus.dialogue_table(path)
     assert 0 < sum("error" in each for each in records) < 20
     table.to_json(again := tmp_path / "again.jsonl", orient="records", lines=True, double_precision=15)

@@ -91,18 +91,22 @@ def write_labelled(source: Source, dialogues: list[Dialogue], facts: list[str], 
     details = sorted({span.param for some in lines for line in some for span in line.details})
     slots = {slot.name: _slot(slot, values, entities) for slot, values in policy.slots.items()}
     slots |= {detail_slot(name, name in own): _detail_slot(name, name in own, entities) for name in details}
-    responses = {
-        response_name(act): [
+
+    def responses(act: Act) -> list[dict[str, str]]:
+        filled = (
             response(text, [(span, detail_slot(span.param, span.param in own)) for span in spans])
             for text, spans in lexicon.responses(role, act)
-        ]
-        for act in policy.acts
-    }
+        )
+        return list({each["text"]: each for each in filled}.values())
+
     content = {
         "intents": [{intent: {"use_entities": []}} for intent in intents],
         "entities": [{entity: {"roles": roles}} for entity, roles in entities.items()],
         "slots": slots,
-        "responses": {**responses, _PARDON: [response("Pardon? I did not follow that.")]},
+        "responses": {
+            **{response_name(act): responses(act) for act in policy.acts},
+            _PARDON: [response("Pardon? I did not follow that.")],
+        },
     }
     write_domain(folder, facts, content)
     ruling = {"name": "RulePolicy", "check_for_contradictions": len(rules) <= _CHECKED_RULES}
