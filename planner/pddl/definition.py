@@ -1,6 +1,7 @@
 """A PDDL domain and problem, checked, so that every mistake is reported with its line before grounding starts."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -72,7 +73,10 @@ class Definition:
         return self.vocabulary.condition(read_block(text, place), {})
 
 
-def read_definition(domain: Source, problem: Source) -> Definition:
+def read_definition(
+    domain: Source, problem: Source, add_objects: Callable[[Vocabulary], None] | None = None
+) -> Definition:
+    """`add_objects` may declare further objects, once the files' own names are known."""
     name, sections = _sections(domain, "domain", _DOMAIN_SECTIONS)
     problem_name, parts = _sections(problem, "problem", _PROBLEM_SECTIONS)
     for key in (":domain", ":goal"):
@@ -90,6 +94,8 @@ def read_definition(domain: Source, problem: Source) -> Definition:
     vocabulary.declare_objects(_contents(parts[":objects"]))
     for item in _contents(sections[":predicates"]):
         vocabulary.declare(vocabulary.predicates, item, "predicate")
+    if add_objects:
+        add_objects(vocabulary)
     for item in _contents(sections[":functions"]):
         if isinstance(item, Block):
             vocabulary.declare(vocabulary.functions, item, "function")
