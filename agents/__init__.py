@@ -2,7 +2,18 @@
 
 from .baselines import PlannerAgent, RandomAgent
 from .contract import ContractError, check_agent
+from .environment import BatchEnv, TextEnv
 from .evaluation import compare, selfplay
 from .human import chat
 
-__all__ = ["ContractError", "PlannerAgent", "RandomAgent", "chat", "check_agent", "compare", "selfplay"]
+__all__ = [
+    "BatchEnv",
+    "ContractError",
+    "PlannerAgent",
+    "RandomAgent",
+    "TextEnv",
+    "chat",
+    "check_agent",
+    "compare",
+    "selfplay",
+]

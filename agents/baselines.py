@@ -1,21 +1,28 @@
 """The two yardsticks."""
 
+import math
 from collections.abc import Sequence
 
 from ..domains import Task, TaskLike, load_task
-from ..domains.bargain.division_domain import Division
 from ..domains.view import Reply
 from ..planner import Act
+from ..runtime.errors import ForetalkError
 from ..simulator import View
 
 
 def yardsticks(domain: Task) -> tuple[str, ...]:
     """The SPECs of those that can play a domain. The first plays a side for which no agent is named."""
-    return ("random",) if isinstance(domain, Division) else ("planner", "random")
+    try:
+        domain.policy()
+    except ForetalkError:
+        return ("random",)
+    return ("planner", "random")
 
 
 class RandomAgent:
     """Says any act that the state and its own goal allow."""
+
+    timeout = math.inf
 
     def reply(self, view: View) -> Act:
         return view.options[view.luck % len(view.options)]
@@ -25,6 +32,7 @@ class PlannerAgent:
     """Chooses as the generator does. It keeps no state: its beliefs follow from the history."""
 
     knows_options = True
+    timeout = math.inf
 
     def __init__(self, domain: TaskLike) -> None:
         self._policy = load_task(domain).policy()

@@ -1,13 +1,14 @@
 """The contract test that users run on their own agent."""
 
-from dataclasses import replace
+from copy import copy
 
 from ..domains import TaskLike, load_task
+from ..domains.record import act_records
 from ..domains.transcript import format_dialogue
-from ..planner import Act
+from ..domains.view import Reply
 from ..runtime.errors import ForetalkError
 from ..simulator import Agent, Result, View
-from ..simulator.protocol import Player
+from ..simulator.episode import NOT_UNDERSTOOD
 from ..simulator.referee import DEFAULT_SEED
 from ..simulator.runs import simulate
 from .baselines import yardsticks
@@ -28,9 +29,13 @@ class _Singly:
         self._agent = agent
         self._unclear = unclear
         self.timeout = getattr(agent, "timeout", None)
+        self.answers_asides = getattr(agent, "answers_asides", False)
 
-    def reply(self, view: View) -> str | Act:
-        return self._agent.reply(replace(view, unclear=view.unclear or self._unclear))
+    def reply(self, view: View) -> Reply:
+        if self._unclear and not view.unclear:
+            view = copy(view)
+            vars(view).update(unclear=self._unclear, why=(NOT_UNDERSTOOD,))
+        return self._agent.reply(view)
 
 
 def check_agent(
@@ -47,20 +52,20 @@ def check_agent(
     It must reply in time with a text or an act, to a planner and to a random partner; cope with being told that it
     was not understood; and be understood at least once. Unless `seeded` is off, the same seed must give the same
     dialogues, through `reply` and through `reply_batch`. Whether it negotiates well is for `selfplay` to tell.
-
-    In `dealornodeal` the only partner is the random one, and at least one final statement must be readable.
+    Where a task ends with statements, at least one of them must be readable.
     """
     loaded = load_task(domain)
     number = 0 if role is None else loaded.role_number(role)
     referee = make_referee(loaded, DEFAULT_SEED)
     try:
-        name, built = load_player(agent, loaded, loaded.roles[number])
+        name, built, _ = player = load_player(agent, loaded, loaded.roles[number])
     except ForetalkError as error:
         raise ContractError(str(error)) from error
 
     def play(label: str, contestant: Agent, partner: str) -> Result:
         user = load_player(partner, loaded, loaded.roles[1 - number])
-        result = simulate(referee, Player(f"{name} ({label})", contestant), user, role=number, n=n, timeout=timeout)
+        entrant = player._replace(name=f"{name} ({label})", agent=contestant)
+        result = simulate(referee, entrant, user, role=number, n=n, timeout=timeout)
         for dialogue in result.dialogues:
             if dialogue["outcome"] == "error":
                 raise ContractError(f"{name} failed {label}:\n{format_dialogue(dialogue)}")
@@ -72,7 +77,7 @@ def check_agent(
     first, *_ = [play(f"against {_PARTNERS[partner]}", built, partner) for partner in partners]
     play("when told that it was not understood", _Singly(built, ("Hmm.",)), partners[0])
     own = [turn for dialogue in first.dialogues for turn in dialogue["turns"] if turn["role"] == loaded.roles[number]]
-    if own and not any(turn["act"] for turn in own):
+    if own and not any(map(act_records, own)):
         raise ContractError(f"{name} was never understood:\n{format_dialogue(first.dialogues[0])}")
     stated = [dialogue for dialogue in first.dialogues if dialogue.get("statements", {}).get(loaded.roles[number])]
     if stated and all(dialogue["outcome"] == "unclear" for dialogue in stated):

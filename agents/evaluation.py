@@ -1,24 +1,23 @@
 """Self-play and comparison of agents given by SPEC or as objects."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
+from ..corpus.destination import Destination
 from ..corpus.generation import count_dialogues
-from ..corpus.journal import Destination
 from ..corpus.scenarios import read_scenarios
 from ..domains import Task, TaskLike, load_task
-from ..domains.bargain.division_domain import Division
 from ..language.understanding import Understanding
-from ..runtime.errors import ForetalkError, check_count
+from ..runtime.errors import ForetalkError, check_count, check_real
 from ..runtime.workers import spread
-from ..simulator import Comparison, Result
-from ..simulator.division_referee import DivisionReferee
-from ..simulator.domain_referee import DomainReferee
-from ..simulator.match import replays_training
+from ..simulator import Comparison, Result, referees
+from ..simulator.match import trained_on
 from ..simulator.protocol import Player
 from ..simulator.referee import DEFAULT_SEED, MAX_TURNS, Referee
 from ..simulator.runs import KEEP, simulate
@@ -26,6 +25,8 @@ from .baselines import yardsticks
 from .nlu import load_understanding
 from .specs import Spec, load_player
 from .travel import Parcel, is_model, parcel_of
+
+MAX_TRIALS = 1000
 
 
 def make_referee(
@@ -35,12 +36,9 @@ def make_referee(
     scenarios: Any = None,
     understanding: Understanding | str | None = None,
 ) -> Referee[Any]:
-    """The referee of this kind of task. `scenarios` is what `read_scenarios` gives for it."""
-    if isinstance(domain, Division):
-        if understanding is not None:
-            raise ForetalkError(f"{domain.name} takes no understanding: its talk is not read as acts")
-        return DivisionReferee(domain, seed, max_turns, scenarios)
-    return DomainReferee(domain, seed, max_turns, scenarios, load_understanding(understanding, domain))
+    """A task's referee. `scenarios` is what `read_scenarios` gave, and `understanding` is what `--nlu` takes."""
+    reader = None if understanding is None else load_understanding(understanding, cast(Any, domain))
+    return referees.make_referee(domain, check_count("the seed", seed), max_turns, scenarios, reader)
 
 
 def labelled(agents: Iterable[Spec] | Mapping[str, Spec]) -> list[tuple[str | None, Spec]]:
@@ -48,6 +46,36 @@ def labelled(agents: Iterable[Spec] | Mapping[str, Spec]) -> list[tuple[str | No
     if isinstance(agents, Mapping):
         return list(cast(Mapping[str, Spec], agents).items())
     return [(None, spec) for spec in ([agents] if isinstance(agents, str) else agents)]
+
+
+@contextmanager
+def returning() -> Generator[None]:
+    """An agent may change the working folder. After the block, the caller's is current again."""
+    home = os.getcwd()
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.chdir(home)
+
+
+class _Entrant(NamedTuple):
+    player: Player
+    parcel: Parcel | None
+    """Its code, if that is the user's own."""
+
+
+def _load_all(task: Task, wanted: Iterable[tuple[Spec, int]]) -> list[_Entrant]:
+    """An agent for each SPEC and role. All are found from the present folder, wherever an earlier one has moved to."""
+    home = folder = os.getcwd()
+    entrants = []
+    for spec, role in wanted:
+        with returning():
+            player = load_player(spec, task, task.roles[role])
+            folder = folder if os.getcwd() == home else os.getcwd()
+        entrants.append(_Entrant(player, parcel_of(spec)))
+    os.chdir(folder)
+    return entrants
 
 
 class _Setting:
@@ -61,38 +89,38 @@ class _Setting:
         scenarios: str | Path | None,
         max_turns: int,
         understanding: Understanding | str | None,
+        trials: int,
+        timeout: float | None,
     ) -> None:
-        check_count("the turn limit", max_turns, least=1)
+        self._max_turns = check_count("the turn limit", max_turns, least=1)
+        self.trials = check_count("the number of trials", trials, least=1)
+        if self.trials > MAX_TRIALS:
+            raise ForetalkError(f"{trials:,} trials are past the limit of {MAX_TRIALS:,}")
+        self.timeout = None if timeout is None else check_real("the timeout", timeout)
         self.domain = load_task(domain)
         self.role = 0 if role is None else self.domain.role_number(role)
         self._scenarios = None if scenarios is None else read_scenarios(self.domain, scenarios)
         self.n = count_dialogues(n, self._scenarios)
-        self._max_turns = max_turns
         self._understanding = understanding
 
-    def specs(self, agent: Spec | None, user: Spec | None) -> list[Spec]:
-        return [yardsticks(self.domain)[0] if spec is None else spec for spec in (agent, user)]
+    def specs(self, agent: Spec | None, user: Spec | None) -> list[tuple[Spec, int]]:
+        """Both sides' SPECs, each with its role."""
+        sides = ((agent, self.role), (user, 1 - self.role))
+        return [(yardsticks(self.domain)[0] if spec is None else spec, role) for spec, role in sides]
 
-    def players(self, agent: Spec | None, user: Spec | None) -> tuple[Player, Player]:
-        roles, (agent, user) = self.domain.roles, self.specs(agent, user)
-        return load_player(agent, self.domain, roles[self.role]), load_player(user, self.domain, roles[1 - self.role])
-
-    def rebuilt(self, seed: int, sent: list[tuple[str, Spec | Parcel]]) -> tuple[Referee[Any], Player, Player]:
+    def rebuilt(self, seed: int, sent: Sequence[tuple[str, Spec | Parcel]]) -> tuple[Referee[Any], Player, Player]:
         """What a worker makes of the players' names and what travelled for each."""
-        players = self.players(*(each.unpack() if isinstance(each, Parcel) else each for _, each in sent))
-        agent, user = (player._replace(name=name) for player, (name, _) in zip(players, sent, strict=True))
+        specs = self.specs(*(each.unpack() if isinstance(each, Parcel) else each for _, each in sent))
+        entrants = zip(_load_all(self.domain, specs), sent, strict=True)
+        agent, user = (entrant.player._replace(name=name) for entrant, (name, _) in entrants)
         return self.referee(seed, ()), agent, user
 
-    def referee(self, seed: int | None, players: Iterable[Player]) -> Referee[Any]:
+    def referee(self, seed: int | None, entrants: Sequence[_Entrant]) -> Referee[Any]:
         """With no seed given, the default one, or the next on which no player was trained."""
         if seed is None:
-            agents = [player.agent for player in players]
-            fresh = (
-                each
-                for each in count(DEFAULT_SEED)
-                if not any(replays_training(a, self.domain.name, each) for a in agents)
-            )
-            seed = next(fresh)
+            seed = DEFAULT_SEED
+            while any(trained_on(entrant.player.agent, self.domain.name, seed) for entrant in entrants):
+                seed += 1
         return make_referee(self.domain, seed, self._max_turns, self._scenarios, self._understanding)
 
 
@@ -103,6 +131,7 @@ def selfplay(
     *,
     role: str | None = None,
     n: int | None = None,
+    trials: int = 1,
     seed: int | None = None,
     scenarios: str | Path | None = None,
     max_turns: int = MAX_TURNS,
@@ -120,38 +149,40 @@ def selfplay(
 ) -> Result:
     """Play `agent`, in `role` or else the first role, against `user`, with a referee that checks every deal.
 
-    A side that is not named is `planner`, or `random` in `dealornodeal`. The result holds the first `keep`
-    transcripts and, with `table`, each dialogue's measures.
+    A side that is not named is `planner`. Each of `n` scenarios is played `trials` times. The result holds the first
+    `keep` transcripts and, with `table`, each dialogue's measures.
     """
-    setting = _Setting(domain, role, n, scenarios, max_turns, understanding)
+    setting = _Setting(domain, role, n, scenarios, max_turns, understanding, trials, timeout)
     destination = None if output is None else Destination(Path(output), force, resume, shard_size)
     if destination:
-        destination.check(setting.n)
+        destination.check(setting.n * setting.trials)
     elif resume or shard_size is not None:
         raise ForetalkError(f"{'--resume' if resume else '--shard-size'} needs an output file: add -o FILE")
     specs = setting.specs(agent, user)
-    players = setting.players(*specs)
-    parcels = list(map(parcel_of, specs))
-    referee = setting.referee(seed, players)
-    sent: list[tuple[str, Spec | Parcel]] = [
-        (player.name, parcel or (player.agent if is_model(player.agent) else spec))
-        for spec, player, parcel in zip(specs, players, parcels, strict=True)
-    ]
-    return simulate(
-        referee,
-        *players,
-        role=setting.role,
-        n=setting.n,
-        destination=destination,
-        timeout=timeout,
-        keep=keep,
-        table=table,
-        workers=workers,
-        ray=ray,
-        rebuild=partial(setting.rebuilt, referee.seed, sent) if spread(workers, ray) else None,
-        sources=[parcel and parcel.hash for parcel in parcels],
-        progress=progress,
-    )
+    with returning():
+        mine, theirs = entrants = _load_all(setting.domain, specs)
+        referee = setting.referee(seed, entrants)
+        sent: list[tuple[str, Spec | Parcel]] = [
+            (player.name, parcel or (player.agent if is_model(player.agent) else spec))
+            for (spec, _), (player, parcel) in zip(specs, entrants, strict=True)
+        ]
+        return simulate(
+            referee,
+            mine.player,
+            theirs.player,
+            role=setting.role,
+            n=setting.n,
+            trials=setting.trials,
+            destination=destination,
+            timeout=setting.timeout,
+            keep=keep,
+            table=table,
+            workers=workers,
+            ray=ray,
+            rebuild=partial(setting.rebuilt, referee.seed, sent) if spread(workers, ray) else None,
+            sources=[parcel and parcel.hash for _, parcel in entrants],
+            progress=progress,
+        )
 
 
 def compare(
@@ -161,6 +192,7 @@ def compare(
     *,
     role: str | None = None,
     n: int | None = None,
+    trials: int = 1,
     seed: int | None = None,
     scenarios: str | Path | None = None,
     max_turns: int = MAX_TURNS,
@@ -170,29 +202,37 @@ def compare(
     force: bool = False,
     progress: bool = False,
 ) -> Comparison:
-    """Play each agent, and the yardsticks, against `user` on the same scenarios.
+    """Play each agent, and `planner` and `random`, against `user` on the same scenarios.
 
     A mapping gives the agents names. `output` is a folder for each agent's transcripts.
     """
-    setting = _Setting(domain, role, n, scenarios, max_turns, understanding)
-    pairs: dict[str, tuple[Player, Player]] = {}
-    for label, spec in labelled(agents):
-        agent, partner = setting.players(spec, user)
-        stem = name = str(label or agent.name)
-        for repeat in count(2):
-            if name not in pairs:
-                break
-            name = f"{stem} ({repeat})"
-        pairs[name] = (agent._replace(name=name), partner)
-    pairs |= {name: setting.players(name, user) for name in yardsticks(setting.domain) if name not in pairs}
+    setting = _Setting(domain, role, n, scenarios, max_turns, understanding, trials, timeout)
+    folder = None if output is None else Path(output).absolute()
+    field = labelled(agents)
+    given = {label or (spec.lower() if isinstance(spec, str) else None) for label, spec in field}
+    field += [(name, name) for name in yardsticks(setting.domain) if name not in given]
+    with returning():
+        entrants = _load_all(setting.domain, [side for _, spec in field for side in setting.specs(spec, user)])
+        pairs: dict[str, tuple[Player, Player]] = {}
+        for (label, _), (agent, _), (partner, _) in zip(field, entrants[::2], entrants[1::2], strict=True):
+            stem = str(label or agent.name)
+            name = next(each for i in count(1) if (each := stem if i == 1 else f"{stem} ({i})") not in pairs)
+            pairs[name] = (agent._replace(name=name), partner)
 
-    files: dict[str, Destination] = {}
-    if output is not None:
-        Path(output).mkdir(parents=True, exist_ok=True)
-        for number, name in enumerate(pairs, 1):
-            stem = re.sub(r"[^A-Za-z0-9]+", "-", name)[-60:].strip("-")
-            files[name] = Destination(Path(output, f"{number}-{stem}.jsonl"), force)
-            files[name].check(setting.n)
-    referee = setting.referee(seed, (player for pair in pairs.values() for player in pair))
-    play = partial(simulate, referee, role=setting.role, n=setting.n, timeout=timeout, progress=progress)
-    return Comparison({name: play(*pair, destination=files.get(name)) for name, pair in pairs.items()})
+        files: dict[str, Destination] = {}
+        if folder is not None:
+            folder.mkdir(parents=True, exist_ok=True)
+            for number, name in enumerate(pairs, 1):
+                files[name] = Destination(folder / f"{number}-{file_stem(name)}.jsonl", force)
+                files[name].check(setting.n * setting.trials)
+        referee = setting.referee(seed, entrants)
+        play = partial(simulate, referee, role=setting.role, n=setting.n, trials=setting.trials, progress=progress)
+        results = {
+            name: play(*pair, timeout=setting.timeout, destination=files.get(name)) for name, pair in pairs.items()
+        }
+    return Comparison(results, setting.domain)
+
+
+def file_stem(name: str) -> str:
+    """An agent's name as a part of a file's name."""
+    return re.sub(r"[^A-Za-z0-9]+", "-", name)[-60:].strip("-")

@@ -1,22 +1,29 @@
-"""A person as one side of a dialogue: what they are told, here and on the web page, and play at the terminal."""
+"""A person as one side of a dialogue: what they are offered to say, and play at the terminal."""
 
-import math
 import secrets
+import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-from ..domains import Domain, Task, TaskLike, load_task
-from ..domains.bargain.division import NO_DEAL, SELECT, format_split, goal_numbers
-from ..domains.bargain.division_domain import Division
+from ..corpus.destination import Destination
+from ..corpus.journal import journalled
+from ..domains import Task, TaskLike, load_task
 from ..domains.record import Dialogue
-from ..domains.speaking.wording import render
 from ..domains.transcript import format_goals, format_statements, printable
+from ..language.understanding import Understanding
+from ..runtime.decoding import encode_json
+from ..runtime.errors import ForetalkError
 from ..simulator import Act, View
-from ..simulator.division_referee import worded_options
-from .evaluation import selfplay
-from .specs import Spec
+from ..simulator.caller import checked
+from ..simulator.episode import Said
+from ..simulator.loop import Loop
+from ..simulator.match import Seat
+from ..simulator.results import SideInfo
+from .baselines import yardsticks
+from .evaluation import make_referee, returning
+from .specs import Spec, load_player
 
 _HELP = "Type what you say. /options lists what you could say, /goal repeats your goal, and /quit leaves."
 
@@ -24,56 +31,55 @@ MOST_SUGGESTIONS = 30
 
 
 def is_stating(domain: Task, view: View) -> bool:
-    """Whether the talk of an object division is over, so that a statement is due."""
-    return isinstance(domain, Division) and bool(view.history) and view.history[-1].act == SELECT
+    return domain.instruction(view) is not None
 
 
 def introduction(domain: Task, role: str) -> str:
-    if isinstance(domain, Division):
-        return f"You speak {role}. {domain.about}"
-    return f"You are the {role}. {domain.scripts[domain.role_number(role)].about}".strip()
+    return domain.introduction(domain.role_number(role))
 
 
 def goal_lines(view: View) -> list[str]:
     return view.goal.text.splitlines() or ["None of your private facts holds."]
 
 
-def plain_wording(domain: Domain, role: str, act: Act) -> str:
-    """An act's first wording."""
-    template = domain.scripts[domain.role_number(role)].says[act.name][0]
-    return render(template, act.args, [domain.words[arg] for arg in act.args], 0).text
+def plain_wording(domain: Task, role: str, act: Act) -> str:
+    return domain.wording(domain.role_number(role), act)
 
 
 def suggestions(domain: Task, view: View) -> list[str]:
-    """Texts for the view's options. Past MOST_SUGGESTIONS in a PDDL domain, the actions take turns, so each shows."""
-    if isinstance(domain, Division):
-        counts, _ = goal_numbers(view.goal.vector)
-        return list(worded_options(counts, is_stating(domain, view)).values())
+    """Texts for the view's options. Past MOST_SUGGESTIONS, the actions take turns, so that each shows."""
     counters = defaultdict[str, Iterator[int]](count)
     shown = set(sorted(view.options, key=lambda act: next(counters[act.name]))[:MOST_SUGGESTIONS])
-    return [plain_wording(domain, view.role, act) for act in view.options if act in shown]
+    return [domain.wording(domain.role_number(view.role), act) for act in view.options if act in shown]
 
 
-class _Person:
-    name = "person"
-    timeout = math.inf
-    answers_asides = True
-
-    def __init__(self, domain: Task, role: int, read: Callable[[str], str], write: Callable[[str], object]) -> None:
-        self._domain, self._role, self._read, self._write = domain, role, read, write
+class _Terminal:
+    def __init__(self, task: Task, role: int, read: Callable[[str], str], write: Callable[[str], object]) -> None:
+        self._task, self._role, self._read, self._write = task, role, read, write
         self._shown = 0
-        self._briefed = False
+        self._help = _HELP
+        for lookup in task.lookups(role):
+            self._help += f"\n/{lookup.name} {' '.join(f'{each.name}=...' for each in lookup.parameters)}"
+            self._help += f"  {' '.join(lookup.examples)}"
 
-    def reply(self, view: View) -> str:
-        if not self._briefed:
-            self._briefed = True
-            self._write(introduction(self._domain, view.role))
-            self._write(f"{self._goal(view)}\n{_HELP}\n")
-        self.catch_up([(turn.role, turn.text) for turn in view.history])
-        if view.unclear:
-            self._write("(Not understood. Say it another way, or see /options.)")
-        elif is_stating(self._domain, view):
-            self._write(f"(The talk is over. State what you take, as in '{format_split((1, 0, 2))}', or '{NO_DEAL}'.)")
+    def brief(self, view: View) -> None:
+        self._write(f"{self._task.introduction(self._role)}\n{self._goal(view)}\n{self._help}\n")
+
+    def catch_up(self, turns: list[Said]) -> None:
+        """Show what the partner has said since the last prompt, and what a model made of the person's own words."""
+        for said in turns[self._shown :]:
+            if said.speaker != self._role and said.understood:
+                self._write(printable(f"{self._task.roles[said.speaker]}: {said.text}"))
+            elif said.speaker == self._role and said.read and (acts := [a for a in said.acts if a.kind != "aside"]):
+                self._write(printable(f"(Taken as: {' '.join(self._task.wording(self._role, act) for act in acts)})"))
+        self._shown = len(turns)
+
+    def ask(self, view: View) -> str:
+        """The person's next turn. Raises KeyboardInterrupt if they leave."""
+        if view.why:
+            self._write(printable(f"(Not understood. {view.why[-1]['sentence']} Try again, or see /options.)"))
+        if instruction := self._task.instruction(view):
+            self._write(f"({instruction})")
         while True:
             try:
                 text = self._read(f"{view.role}> ").strip()
@@ -83,22 +89,37 @@ class _Person:
                 raise KeyboardInterrupt
             if text and not text.startswith("/"):
                 return text
-            shown = {"/options": self._options, "/goal": self._goal}.get(text.lower())
-            self._write(shown(view) if shown else _HELP)
+            self._write(self._command(view, text[1:]))
 
-    def catch_up(self, turns: list[tuple[str, str]]) -> None:
-        """Show what the partner has said since the last prompt."""
-        for role, text in turns[self._shown :]:
-            if role != self._domain.roles[self._role]:
-                self._write(printable(f"{role}: {text}"))
-        self._shown = len(turns)
+    def _command(self, view: View, line: str) -> str:
+        name, _, rest = line.partition(" ")
+        if name.lower() == "goal":
+            return self._goal(view)
+        if name.lower() == "options":
+            texts = suggestions(self._task, view)
+            return "\n".join(f"  {text}" for text in texts) + ("\n  ..." if len(view.options) > len(texts) else "")
+        if name not in (lookup.name for lookup in self._task.lookups(self._role)):
+            return self._help
+        try:
+            rows = view.look_up(name, **dict(pair.split("=", 1) for pair in shlex.split(rest)))
+        except ForetalkError as error:
+            return printable(str(error))
+        except ValueError:
+            return 'Write each argument as NAME=VALUE, or as NAME="TWO WORDS".'
+        return "\n".join(printable(f"  {', '.join(row.values())}") for row in rows) or "  Nothing."
 
     def _goal(self, view: View) -> str:
         return "\n".join(f"  {line}" for line in goal_lines(view))
 
-    def _options(self, view: View) -> str:
-        texts = suggestions(self._domain, view)
-        return "\n".join(f"  {text}" for text in texts) + ("\n  ..." if len(view.options) > len(texts) else "")
+    def debrief(self, dialogue: Dialogue, seed: int) -> None:
+        feasible = "feasible" if dialogue["feasible"] else "not feasible"
+        self._write(f"\nOutcome: {dialogue['outcome']}. A deal was {feasible} (seed {seed}).")
+        for turn in dialogue["turns"]:
+            if turn.get("violation"):
+                broke = f" [{turn['broke']}]" if "broke" in turn else ""
+                self._write(printable(f"  Against {turn['role']}'s own goal: {turn['text']}{broke}"))
+        facts = {role: goal["facts"] for role, goal in dialogue["goals"].items() if "points" not in goal}
+        self._write("\n".join([*format_statements(dialogue), *format_goals(facts)]))
 
 
 def chat(
@@ -107,27 +128,39 @@ def chat(
     *,
     role: str | None = None,
     seed: int | None = None,
+    understanding: Understanding | str | None = None,
     output: str | Path | None = None,
     force: bool = False,
     read: Callable[[str], str] = input,
     write: Callable[[str], object] = print,
 ) -> Dialogue | None:
     """Play `role` (by default, the first) yourself. Returns the record, or None if you leave before the end."""
-    loaded = load_task(domain)
-    person = _Person(loaded, 0 if role is None else loaded.role_number(role), read, write)
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    try:
-        (dialogue,) = selfplay(loaded, person, agent, role=role, n=1, seed=seed, output=output, force=force).dialogues
-    except KeyboardInterrupt:
-        write("\nYou left before the end.")
-        return None
-    person.catch_up([(turn["role"], turn["text"]) for turn in dialogue["turns"] if turn["act"]])
-    write(
-        f"\nOutcome: {dialogue['outcome']}. A deal was {'' if dialogue['feasible'] else 'not '}feasible (seed {seed})."
-    )
-    for turn in dialogue["turns"]:
-        if turn.get("violation"):
-            write(printable(f"  Against {turn['role']}'s own goal: {turn['text']}"))
-    goals = format_goals({role: goal["facts"] for role, goal in dialogue["goals"].items()})
-    write("\n".join([*format_statements(dialogue), *goals]))
+    task = load_task(domain)
+    own = 0 if role is None else task.role_number(role)
+    destination = None if output is None else Destination(Path(output), force)
+    if destination:
+        destination.check(1)
+    referee = make_referee(task, secrets.randbelow(10**9) if seed is None else seed, understanding=understanding)
+    terminal = _Terminal(task, own, read, write)
+    with returning():
+        player = load_player(yardsticks(task)[0] if agent is None else agent, task, task.roles[1 - own])
+        partner = Seat(referee, 1 - own, player, None)
+        loop = Loop(referee, [0], answering=[own, partner.role] if partner.answers_asides else [own])
+        terminal.brief(loop.view(0, own))
+        try:
+            while loop.live:
+                if not partner.speak(loop):
+                    terminal.catch_up(loop.episodes[0].turns)
+                    loop.step({0: checked(terminal.ask(loop.view(0)))})
+        except KeyboardInterrupt:
+            write("\nYou left before the end.")
+            return None
+    terminal.catch_up(loop.episodes[0].turns)
+    terminal.debrief(dialogue := loop.record(0), referee.seed)
+    if destination:
+        sides = {"agent": vars(SideInfo("person", task.roles[own])), "user": partner.report()}
+        meta = referee.describe({"n": 1, "seed": referee.seed, "max_turns": referee.max_turns, "timeout": None} | sides)
+        with journalled(destination, meta) as journal:
+            journal.write(encode_json(dialogue) + b"\n", 1)
+            journal.reach(1)
     return dialogue

@@ -4,10 +4,12 @@ import hashlib
 import importlib
 import importlib.util
 import inspect
+import math
 import os
 import sys
 import traceback
 from importlib.metadata import entry_points
+from numbers import Integral, Real
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +17,7 @@ from typing import Any
 from ..domains import Task
 from ..runtime.errors import ForetalkError, did_you_mean
 from ..simulator import Agent
+from ..simulator.deadlines import AgentThread, can_interrupt
 from ..simulator.protocol import Player
 from .baselines import PlannerAgent, RandomAgent
 
@@ -26,8 +29,27 @@ Spec = str | Path | Agent | type
 _BUILT_IN = {"planner": PlannerAgent, "random": RandomAgent}
 
 
-def load_player(spec: Spec, domain: Task, role: str) -> Player:
-    """Build an agent for a role. Whatever is wrong with it fails here, before any dialogue."""
+def load_player(spec: Spec, domain: Task, role: str, *, own_thread: bool = False) -> Player:
+    """Build an agent for a role, on the thread that will call it. Whatever is wrong with it fails here.
+
+    `own_thread` is for an agent whose replies will be asked for from other threads than this one.
+    """
+    is_built = spec in _BUILT_IN if isinstance(spec, str) else hasattr(spec, "reply") and not inspect.isclass(spec)
+    thread = AgentThread() if own_thread or not (is_built or can_interrupt()) else None
+    if thread is None:
+        player = _load(spec, domain, role)
+    elif isinstance(player := thread.call(lambda _: _load(spec, domain, role), [None], math.inf)[0], BaseException):
+        raise player
+    for setting, kind, wanted in (("batch_size", Integral, "a whole number"), ("timeout", Real, "a number")):
+        value: Any = getattr(player.agent, setting, None)
+        if value is not None and not (isinstance(value, kind) and value >= 0):
+            raise ForetalkError(f"{player.name}: its {setting} must be {wanted} above 0, not {value!r}")
+    if not callable(getattr(player.agent, "reply_batch", None) or callable):
+        raise ForetalkError(f"{player.name}: its reply_batch must be a method")
+    return player._replace(thread=thread)
+
+
+def _load(spec: Spec, domain: Task, role: str) -> Player:
     if not isinstance(spec, str | Path):
         name = str(getattr(spec, "name", None) or getattr(spec, "__name__", type(spec).__name__))
         return Player(name, _built(name, spec, domain, role))
@@ -47,7 +69,7 @@ def load_player(spec: Spec, domain: Task, role: str) -> Player:
         bot = RasaAgent(domain, role, name[len("rasa:") :])
         return Player(bot.name, bot)
     if name.partition(",")[0].lower() == "seq2seq" or _names_folder(name):
-        from .neural import load_agent
+        from .neural.agent import load_agent
 
         return Player(name, load_agent(name, domain))
     return Player(name, _built(name, _find(name), domain, role))

@@ -18,7 +18,16 @@ from . import options
 )
 @click.option("-o", "--output", type=options.FILE, metavar="FILE", help="Write the transcript, as a corpus.")
 @options.force
-def chat(domain: str, agent: str | None, role: str | None, seed: int | None, kb: str | None, **output: Any) -> None:
+@options.nlu
+def chat(
+    domain: str,
+    agent: str | None,
+    role: str | None,
+    seed: int | None,
+    kb: str | None,
+    understanding: str | None,
+    **output: Any,
+) -> None:
     """Play one side yourself. DOMAIN may also be a model folder, such as one that learnt dialog bAbI."""
     from .. import agents
     from ..corpus.datasets import babi
@@ -32,7 +41,7 @@ def chat(domain: str, agent: str | None, role: str | None, seed: int | None, kb:
     if domain.lower() != babi.NAME:
         if kb is not None:
             raise click.UsageError("--kb is only for a model that learnt dialog bAbI")
-        agents.chat(domain, agent, role=role, seed=seed, **output)
+        agents.chat(domain, agent, role=role, seed=seed, understanding=understanding, **output)
     elif agent is None or (role or babi.USER).lower() != babi.USER:
         raise click.UsageError("in dialog bAbI you are the user, and a model folder is the system: foretalk chat DIR")
     else:

@@ -1,46 +1,69 @@
 """Several agents' results on the same scenarios, side by side."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..domains.transcript import format_goals, format_turn, printable
+from ..domains import Task
+from ..domains.transcript import format_goals, format_statements, format_turn, printable
 from ..runtime.figures import save_figure
-from .intervals import Estimate, mean, paired_share
-from .results import Result, finite
+from .intervals import Estimate, finite, mean, paired_share
+from .measures import by_scenario
+from .results import SHARES, Result
 
 if TYPE_CHECKING:
     import pandas
 
 
 class Difference(NamedTuple):
-    """The first agent's figures minus the second's, scenario by scenario."""
+    """The first agent's figures minus the second's, scenario by scenario. None stands for what the task lacks."""
 
     first: str
     second: str
     claimed: Estimate
     valid: Estimate
     turns: Estimate
+    reward: Estimate
+    rung: Estimate | None = None
+    score: Estimate | None = None
+    gain: Estimate | None = None
+    joint_gain: Estimate | None = None
+    pareto: Estimate | None = None
+    frontier_distance: Estimate | None = None
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        """Those that the task has, with points first."""
+        names = (*self._fields[self._fields.index("score") :], *self._fields[2 : self._fields.index("score")])
+        return {name: estimate for name in names if (estimate := getattr(self, name)) is not None}
+
+
+def _difference(first: Result, second: Result, measure: str) -> Estimate | None:
+    """Of a measure of the dialogue, or of the agent's role."""
+    name = measure if measure in first.columns else f"{measure}.{first.agent.role}"
+    if name not in first.columns:
+        return None
+    ours, theirs = (by_scenario(each.columns[name], each.trials) for each in (first, second))
+    return paired_share(ours, theirs) if measure in SHARES else mean(ours - theirs)
 
 
 @dataclass(frozen=True)
 class Comparison:
     results: dict[str, Result]
+    task: Task | None = field(default=None, repr=False)
+    """With it, a plot shows the deals against their frontiers."""
 
     def label(self, name: str) -> str:
         """An agent's name, starred if it read `options`."""
         return f"{name} *" if self.results[name].agent.read_options else name
 
     def differences(self) -> list[Difference]:
-        found = []
-        for (first, ours), (second, theirs) in combinations(self.results.items(), 2):
-            claimed, valid = (paired_share(ours.columns[name], theirs.columns[name]) for name in ("claimed", "valid"))
-            found.append(
-                Difference(first, second, claimed, valid, mean(ours.columns["turns"] - theirs.columns["turns"]))
-            )
-        return found
+        return [
+            Difference._make([first, second, *(_difference(ours, theirs, name) for name in Difference._fields[2:])])
+            for (first, ours), (second, theirs) in combinations(self.results.items(), 2)
+        ]
 
     def table(self) -> "pandas.DataFrame":
         """A row for each agent. Each measure has a column, and two more for its interval."""
@@ -55,12 +78,9 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         differences = [
-            {"first": first, "second": second}
-            | {
-                name: dict(zip(Estimate._fields, finite(estimate), strict=True))
-                for name, estimate in zip(Difference._fields[2:], estimates, strict=True)
-            }
-            for first, second, *estimates in self.differences()
+            {"first": each.first, "second": each.second}
+            | {name: dict(zip(Estimate._fields, finite(found), strict=True)) for name, found in each.estimates.items()}
+            for each in self.differences()
         ]
         return {"agents": {name: result.to_json() for name, result in self.results.items()}, "differences": differences}
 
@@ -84,12 +104,16 @@ class Comparison:
                 printable(f"{name}: {dialogue['outcome']}"),
                 "-" * inner,
                 *(format_turn(turn, acts=False) for turn in dialogue["turns"]),
+                *(line.strip() for line in format_statements(dialogue)),
             ]
             for name, dialogue in played.items()
         ]
         first = next(iter(played.values()))
         lines = [f"{first['id']}, {'' if first['feasible'] else 'not '}feasible"]
-        lines += [*format_goals({role: goal["facts"] for role, goal in first["goals"].items()}), ""]
+        lines += [
+            *format_goals({role: goal["facts"] for role, goal in first["goals"].items() if "points" not in goal}),
+            "",
+        ]
         for cells in zip_longest(*columns, fillvalue=""):
             wrapped = (textwrap.wrap(cell, inner, subsequent_indent="  ") for cell in cells)
             lines += (
@@ -98,28 +122,9 @@ class Comparison:
         return "\n".join(lines)
 
     def plot(self, path: str | Path, *, force: bool = False) -> None:
-        """Claimed and valid deals beside the feasible share, and turns, with their intervals."""
-        from matplotlib.figure import Figure
-        from matplotlib.ticker import PercentFormatter
+        """Deals, rewards and turns, with their intervals. With points: gains, and deals by the frontier."""
+        from .plots import comparison_figure
 
-        figure = Figure(figsize=(10, 1.8 + 0.7 * len(self.results)), layout="constrained")
-        deals, turns = figure.subplots(1, 2, sharey=True, width_ratios=(2, 1))
-        bars = ((deals, "claimed", -0.19, "#b5cde3"), (deals, "valid", 0.19, "#1f6fb2"), (turns, "turns", 0, "#8c8c8c"))
-        for axes, measure, shift, colour in bars:
-            estimates = [result.estimates[measure] for result in self.results.values()]
-            spread = [[each.value - each.low for each in estimates], [each.high - each.value for each in estimates]]
-            rows, values = [row + shift for row in range(len(estimates))], [each.value for each in estimates]
-            axes.barh(rows, values, 0.36, xerr=spread, color=colour, capsize=3, label=measure)
-        first = next(iter(self.results.values()))
-        deals.axvline(first.feasible, color="#c2571a", linestyle="--", label="feasible")
-        deals.set_yticks(range(len(self.results)), list(map(self.label, self.results)), parse_math=False)
-        deals.set(xlim=(0, 1), xlabel="deals (95% intervals; * read options)")
-        deals.xaxis.set_major_formatter(PercentFormatter(1))
-        deals.invert_yaxis()
-        deals.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False)
-        turns.set_xlabel("turns per dialogue")
-        title = (
-            f"{first.domain}: as {first.agent.role} against {first.user.name}, {first.n:,} scenarios, seed {first.seed}"
+        save_figure(
+            comparison_figure({self.label(name): run for name, run in self.results.items()}, self.task), path, force
         )
-        figure.suptitle(title, parse_math=False)
-        save_figure(figure, path, force)

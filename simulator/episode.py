@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..domains.asides import last_move
 from ..domains.record import (
@@ -117,6 +117,14 @@ class Episode:
     why: tuple[WhyRecord, ...] = ()
     outcome: Outcome | None = None
     error: ErrorRecord | None = None
+    trial = 0
+    """How often its scenario has come before in the run."""
+    wasted = (0, 0)
+    """For each role, its tries that were not understood, and its turns of mere asides when it had the move."""
+    planners_turns: float | None = None
+    """How long two planners take to close a deal in its scenario: NaN if they close none, None if it is not known."""
+    verdict: Any = None
+    """Where `Referee.verdict` keeps its answer."""
 
     def __init__(self, number: int, goals: tuple[Goal, Goal], feasible: bool) -> None:
         self.number = number
@@ -139,8 +147,14 @@ class Episode:
         """Whether the speaker has only asides to answer, and may make no move."""
         return self.speaker != self.mover and all(act.kind == "aside" for act in self.history[-1].acts)
 
+    def waste(self) -> None:
+        """Count the speaker's turn as wasted."""
+        first, second = self.wasted
+        self.wasted = (first, second + 1) if self.speaker else (first + 1, second)
+
     def misunderstand(self, text: str, why: WhyRecord | None = None) -> Outcome | None:
         """Count a try that was not understood. Returns the outcome if it was the last."""
+        self.waste()
         self.unclear += (text,)
         self.why += (why or NOT_UNDERSTOOD,)
         return "unclear" if len(self.unclear) == MAX_UNCLEAR else None

@@ -1,14 +1,14 @@
 """Estimates with 95% intervals."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-_Z = 1.959964
-_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)
-"""Student's t for 1 to 7 degrees of freedom, where the series below is too rough."""
+_Z = NormalDist().inv_cdf(0.975)
+_MILLION = 10**6
 
 
 class Estimate(NamedTuple):
@@ -26,33 +26,67 @@ class Estimate(NamedTuple):
         return f"{self.value:{style}}{interval}"
 
 
-def share(hits: int, count: int) -> Estimate:
-    """Wilson's interval, which stays honest near 0 and 1."""
+class Moments(NamedTuple):
+    """A sample's size, sum and sum of squares. The sums are whole millionths, so they add up alike in any order."""
+
+    size: int = 0
+    total: int = 0
+    squares: int = 0
+
+    @classmethod
+    def of(cls, values: ArrayLike) -> "Moments":
+        """Of the values that are not NaN."""
+        given = np.asarray(values, np.float64)
+        distinct, counts = np.unique(np.rint(given[~np.isnan(given)] * _MILLION), return_counts=True)
+        pairs = list(zip(map(int, distinct.tolist()), counts.tolist(), strict=True))
+        return cls(int(counts.sum()), sum(x * count for x, count in pairs), sum(x * x * count for x, count in pairs))
+
+    def plus(self, other: "Moments") -> "Moments":
+        return Moments(self.size + other.size, self.total + other.total, self.squares + other.squares)
+
+    def mean(self) -> Estimate:
+        """With Student's t interval."""
+        from scipy.special import stdtrit
+
+        size, total, squares = self
+        centre = total / (size * _MILLION) if size else math.nan
+        if size < 2:
+            return Estimate(centre, math.nan, math.nan)
+        error = math.sqrt((size * squares - total**2) / (size**2 * (size - 1))) / _MILLION
+        half = float(stdtrit(size - 1, 0.975)) * error
+        return Estimate(centre, centre - half, centre + half)
+
+    def share(self) -> Estimate:
+        """Of values from 0 to 1."""
+        return share(self.total / _MILLION, self.size)
+
+
+def share(hits: float, count: int) -> Estimate:
+    """With Wilson's interval, which stays honest near 0 and 1."""
+    if not count:
+        return Estimate(math.nan, math.nan, math.nan)
     centre = (hits + _Z**2 / 2) / (count + _Z**2)
     half = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
     return Estimate(hits / count, centre - half if hits else 0.0, centre + half if hits < count else 1.0)
 
 
-def mean(values: ArrayLike, counts: ArrayLike = 1) -> Estimate:
-    """Student's t interval, over the values that are not NaN. `counts` says how often each occurred."""
-    given = np.asarray(values, np.float64)
-    known, weights = given[~np.isnan(given)], np.broadcast_to(counts, given.shape)[~np.isnan(given)]
-    if (size := int(weights.sum())) < 2:
-        return Estimate(float(known[0]) if size else math.nan, math.nan, math.nan)
-    df, centre = size - 1, float((known * weights).sum() / size)
-    series = _Z + (_Z**3 + _Z) / (4 * df) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * df**2) + 2.555 / df**3
-    half = (_T[df - 1] if df <= len(_T) else series) * math.sqrt(((known - centre) ** 2 * weights).sum() / df / size)
-    return Estimate(centre, centre - half, centre + half)
+def mean(values: ArrayLike) -> Estimate:
+    """With Student's t interval, over the values that are not NaN."""
+    return Moments.of(values).mean()
 
 
 def paired_share(first: ArrayLike, second: ArrayLike) -> Estimate:
-    """The difference of two shares over the same scenarios, with Agresti and Min's interval."""
+    """The difference of two shares over the scenarios that both have, with Agresti and Min's interval."""
     differences = np.asarray(first, np.float64) - np.asarray(second, np.float64)
-    wins, losses, count = (
-        float((differences > 0).sum()) + 0.5,
-        float((differences < 0).sum()) + 0.5,
-        len(differences) + 2,
-    )
-    centre = (wins - losses) / count
-    half = _Z * math.sqrt(wins + losses - (wins - losses) ** 2 / count) / count
+    differences = differences[~np.isnan(differences)]
+    if not len(differences):
+        return Estimate(math.nan, math.nan, math.nan)
+    count = len(differences) + 2
+    centre = float(differences.sum()) / count
+    half = _Z * math.sqrt(float((differences**2).sum()) + 1 - centre**2 * count) / count
     return Estimate(float(differences.mean()), max(-1.0, centre - half), min(1.0, centre + half))
+
+
+def finite(estimate: Estimate) -> list[float | None]:
+    """JSON has no NaN."""
+    return [None if math.isnan(number) else number for number in estimate]

@@ -1,21 +1,21 @@
 """The dialogue loop. Self-play, `chat`, the study and the environments all drive this one object."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ..domains.record import CallRecord, Dialogue, WhyRecord
-from ..domains.task import Task
+from ..domains.task import Policy, Task
 from ..domains.view import Goal, Reply, Speech, View
 from ..planner import Act
-from ..planner.chance import luck_at, streams
+from ..planner.chance import random_at, streams
 from ..planner.play import tie_streams
 from .answers import stock_answer
 from .episode import Episode, Said
 from .protocol import Failure
-from .referee import Referee, as_speech
+from .referee import Referee, as_speech, runs_of
 
 
 class Loop:
@@ -25,37 +25,54 @@ class Loop:
         while views := loop.views():
             loop.step({position: agents[view.role].reply(view) for position, view in views.items()})
 
+    `scenarios` are numbers in the referee's run. One that comes again is a further trial, with other random bits.
     Roles are given by number. Those in `answering` answer their partner's asides themselves; the others give a stock
-    answer, and are never asked. Those in `held` are held to their goal: a violation is refused, and is a failed try.
+    answer, and are never asked. Those in `held` are held to their goal: a turn against it is refused, as a failed try.
     Dialogue ids differ by `purpose`.
     """
 
     def __init__(
         self,
         referee: Referee[Any],
-        numbers: range,
+        scenarios: Sequence[int],
         *,
         answering: Collection[int] = (),
         held: Collection[int] = (),
         purpose: str = "",
     ) -> None:
         self.referee = referee
-        self.episodes: list[Episode] = referee.episodes(numbers)
-        self.live = [position for position, episode in enumerate(self.episodes) if episode.outcome is None]
-        """The dialogues that go on."""
+        self.episodes: list[Episode] = referee.begin(scenarios)
+        self.live = {position: None for position, episode in enumerate(self.episodes) if episode.outcome is None}
+        """The dialogues that go on, in order."""
         self.read_options = ([False], [False])
         """For each role, whether it has read `view.options`."""
-        self._answering, self._held = answering, held
-        self._ties = tie_streams(referee.seed, numbers)  # The generator's own, so that two planners repeat its acts.
-        self._ids = [f"{token:016x}" for token in streams(referee.seed, f"ids {purpose}", numbers).tolist()]
+        self._answering, self._held, self._purpose = answering, held, purpose
         self._has_lookups = [bool(referee.domain.lookups(role)) for role in (0, 1)]
         self._calls: dict[int, list[CallRecord]] = {}
 
-    def views(self, role: int | None = None) -> dict[int, View]:
+    def _streams(self, draw: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        numbers = np.array([episode.number for episode in self.episodes], np.uint64)
+        trials = np.array([episode.trial for episode in self.episodes], np.int64)
+        drawn = draw(numbers)
+        return np.where(trials > 0, random_at(drawn, -1 - trials), drawn) if trials.any() else drawn
+
+    @cached_property
+    def _ties(self) -> np.ndarray:
+        """The generator's own streams, so that two planners repeat its acts."""
+        return self._streams(partial(_by_number, partial(tie_streams, self.referee.seed)))
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        tokens = self._streams(partial(_by_number, partial(streams, self.referee.seed, f"ids {self._purpose}")))
+        return [f"{token:016x}" for token in tokens.tolist()]
+
+    def views(self, role: int | None = None, among: Iterable[int] | None = None) -> dict[int, View]:
         """The speaker's view in each dialogue that goes on, or only in those where it is this role's turn."""
-        episodes = self.episodes
-        positions = self.live if role is None else [each for each in self.live if episodes[each].speaker == role]
-        return dict(zip(positions, self._views(positions), strict=True))
+        episodes, live = self.episodes, self.live
+        positions = list(live) if among is None else [each for each in among if each in live]
+        if role is not None:
+            positions = [each for each in positions if episodes[each].speaker == role]
+        return dict(zip(positions, self._views(positions), strict=True)) if positions else {}
 
     def view(self, position: int, role: int | None = None) -> View:
         """The speaker's view, or this role's. Out of its turn, and after the end, a role has no options."""
@@ -63,64 +80,102 @@ class Loop:
         if episode.outcome is None and role in (None, episode.speaker):
             return self._views([position])[0]
         role = episode.speaker if role is None else role
-        return View(self.referee.roles[role], self._ids[position], episode.goals[role], episode.history, (), 0, tuple)
+        name, calls = self.referee.roles[role], _recorded_calls(episode, role)
+        return View(name, self._ids[position], episode.goals[role], episode.history, (), 0, tuple, (), calls)
 
     def _views(self, positions: Sequence[int]) -> list[View]:
-        referee, episodes = self.referee, [self.episodes[position] for position in positions]
-        turns = np.array([len(episode.said) for episode in episodes], np.int64)
-        luck = luck_at(self._ties[np.array(positions, np.int64)], turns).tolist()
+        referee, ids, episodes = self.referee, self._ids, [self.episodes[position] for position in positions]
+        luck = random_at(self._ties[positions], np.array([len(episode.said) for episode in episodes])).tolist()
         views = []
         for position, episode, bits in zip(positions, episodes, luck, strict=True):
             role = episode.speaker
             name, goal = referee.roles[role], episode.goals[role]
-            if episode.answering:
+            if role != episode.mover and episode.answering:
                 listing = partial(tuple, stock_answer(name, episode.history).acts)
             else:
                 listing = referee.options(episode)
             options = partial(_noting, self.read_options[role], listing)
-            view = View(name, self._ids[position], goal, episode.history, episode.unclear, bits, options, episode.why)
+            view = View(name, ids[position], goal, episode.history, episode.unclear, bits, options, episode.why)
             if self._has_lookups[role]:
                 calls = self._calls[position] = []
-                vars(view)["look_up"] = partial(_look_up, referee.domain, role, goal, calls)
+                look_up = partial(_look_up, referee.domain, role, goal, calls)
+                vars(view).update(calls=_recorded_calls(episode, role), look_up=look_up)
             views.append(view)
         return views
 
     def step(self, replies: Mapping[int, Reply | Failure]) -> None:
         """Have the referee judge the speaker's reply in these dialogues. A `Failure` ends one with an error."""
         referee, episodes = self.referee, self.episodes
+        if not replies.keys() <= self.live.keys():
+            raise ValueError("a reply was given in a dialogue that is over")
         spoken: dict[int, Reply] = {}
         for position, reply in replies.items():
             if isinstance(reply, Failure):
                 referee.fail(episodes[position], reply.cause)
+                del self.live[position]
             else:
                 spoken[position] = reply
-        before = {each: referee.record(episodes[each]) for each in spoken if episodes[each].speaker in self._held}
+        held = [each for each in spoken if episodes[each].speaker in self._held] if self._held else ()
+        before = {position: self.record(position) for position in held}
         referee.hear([episodes[position] for position in spoken], list(spoken.values()))
+        for position, record in before.items():
+            self._hold(position, record)
         for position, reply in spoken.items():
-            if position in before and episodes[position].said[-1].violation:
-                self._refuse(position, before[position])
-            episode, calls = episodes[position], self._calls.pop(position, None)
+            episode, calls = episodes[position], self._calls and self._calls.pop(position, None)
             if calls or isinstance(reply, Speech):
                 speech = as_speech(reply)
-                referee.annotate(episode, speech._replace(calls=(*(calls or ()), *speech.calls)))
-            if episode.outcome is None and episode.answering and episode.speaker not in self._answering:
-                text, acts, *_ = stock_answer(referee.roles[episode.speaker], episode.history)
-                referee.repeat(episode, Said(episode.speaker, text, acts))
-        self.live = [position for position in self.live if episodes[position].outcome is None]
+                referee.annotate(episode, (*(calls or ()), *speech.calls), speech.usage)
+            if episode.outcome or episode.speaker != episode.mover:
+                self._follow(position)
 
-    def _refuse(self, position: int, before: Dialogue) -> None:
-        """Take back the violation that was just said, and count it as a failed try."""
-        said = self.episodes[position].said[-1]
+    def _follow(self, position: int) -> None:
+        """After a turn: give the stock answer if one is due, and let go of a dialogue that is over."""
+        episode = self.episodes[position]
+        if episode.outcome is None and episode.answering and episode.speaker not in self._answering:
+            answer = stock_answer(self.referee.roles[episode.speaker], episode.history)
+            self.referee.repeat(episode, Said(episode.speaker, answer.text, answer.acts))
+        if episode.outcome:
+            del self.live[position]
+
+    def _hold(self, position: int, before: Dialogue) -> None:
+        """If the last turn went against its speaker's goal, take it back and count it as a failed try.
+
+        It did so if it is a violation, or if it ends a task with no points where the planner would have gone on.
+        """
+        referee, after = self.referee, self.episodes[position]
+        said = after.said[-1]
+        gives_up = after.outcome == "disagreed" and after.feasible and referee.payoffs(after)[0].score is None
+        if not (said.violation or gives_up):
+            return
         episode = self.episodes[position] = self._restored(position, before)
-        detail = f": {said.broke}" if said.broke else ""
-        why: WhyRecord = {"code": "against-goal", "sentence": f"That goes against your own goal{detail}."}
-        self.referee.note(episode, Said(said.speaker, said.text, why=why))
+        if said.violation:
+            sentence = f"That goes against your own goal{f': {said.broke}' if said.broke else ''}."
+        elif self.preview(position, self._planner.reply_batch([self.view(position)])[0]).outcome != "disagreed":
+            sentence = "Do not give up yet: you may still reach your goal."
+        else:
+            self.episodes[position] = after
+            return
+        why: WhyRecord = {"code": "against-goal", "sentence": sentence}
+        referee.note(episode, Said(said.speaker, said.text, why=why))
+
+    @cached_property
+    def _planner(self) -> Policy:
+        return self.referee.domain.policy()
 
     def preview(self, position: int, reply: Reply) -> Episode:
         """A copy of the dialogue as it would be after this reply, which is its `said[-1]`. Nothing is committed."""
         episode = self._restored(position, self.record(position))
         self.referee.hear([episode], [reply])
         return episode
+
+    def readings(self, position: int, text: str) -> list[Said]:
+        """What the speaker may have meant by a text, likeliest first. Nothing is committed."""
+        return self.referee.readings(self.episodes[position], text)
+
+    def commit(self, position: int, said: Said) -> None:
+        """Play one of `readings`."""
+        self.referee.repeat(self.episodes[position], said)
+        self._follow(position)
 
     def record(self, position: int) -> Dialogue:
         """The dialogue's record, finished or not. It holds both goals."""
@@ -129,17 +184,33 @@ class Loop:
     def restore(self, position: int, record: Dialogue) -> None:
         """Put a dialogue where a record of it ends."""
         self.episodes[position] = self._restored(position, record)
-        self.live = [each for each, episode in enumerate(self.episodes) if episode.outcome is None]
+        self.live = {each: None for each, episode in enumerate(self.episodes) if episode.outcome is None}
 
     def _restored(self, position: int, record: Dialogue) -> Episode:
         episode = self.referee.episode(self.episodes[position].number)
+        episode.trial = self.episodes[position].trial
         self.referee.restore(episode, record)
         return episode
+
+
+def _by_number(draw: Callable[[range], np.ndarray], numbers: np.ndarray) -> np.ndarray:
+    """What `draw` gives for ranges of numbers, for numbers in any order."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return np.concatenate([draw(run) for run in runs_of(distinct.tolist())])[places]
 
 
 def _noting(read: list[bool], options: Callable[[], tuple[Act, ...]]) -> tuple[Act, ...]:
     read[0] = True
     return options()
+
+
+def _recorded_calls(episode: Episode, role: int) -> tuple[tuple[int, CallRecord], ...]:
+    calls, heard = [], 0
+    for said in episode.turns:
+        if said.speaker == role:
+            calls += ((heard, call) for call in said.calls)
+        heard += said.understood
+    return tuple(calls)
 
 
 def _look_up(

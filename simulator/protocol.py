@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from ..domains.view import Reply, View
+from .deadlines import AgentThread
 
 
 class Agent(Protocol):
@@ -19,6 +20,8 @@ class Agent(Protocol):
     - `timeout`: the seconds that one call may take, unless the run names a limit.
     - `info`: a dictionary that results record.
     - `trained_on`: the (domain name, seed) of its training corpus, so that a run on the same scenarios is flagged.
+    - `seen(goals)`: whether it was trained on a scenario. Results give that share, and the figures for the rest.
+    - `counts`: a `Counter` of its own. Results record what it gained in the run.
     - `knows_options`: true if it works out `view.options` for itself, so that results mark it as if it read them.
     - `answers_asides`: true if it answers its partner's asides itself. Otherwise a stock answer is given for it.
     - `fallible`: true if, as the user, it may go against its own goal. The referee then holds it to that goal.
@@ -32,6 +35,8 @@ class Player(NamedTuple):
 
     name: str
     agent: Agent
+    thread: AgentThread | None = None
+    """The thread that built it, if that is not the caller's."""
 
 
 class Failure(NamedTuple):

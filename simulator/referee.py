@@ -1,18 +1,23 @@
 """The rules that every kind of task shares: who speaks next, asides, unclear turns and the turn limit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, Generic, TypeVar
 
 from ..domains import asides
-from ..domains.record import Dialogue, Meta, Outcome, TurnRecord, dialogue_id
+from ..domains.record import CallRecord, Dialogue, GoalRecord, Meta, Outcome, TurnRecord, UsageRecord, dialogue_id
 from ..domains.view import Reply, Speech, Turn
 from ..planner import Act
 from .episode import Episode, Payoff, Said
+from .scoring import Frontier, Verdict, weigh
 
 DEFAULT_SEED = 1_000_003
 """Unlike the generator's, so that a model is not tested on the scenarios that it learnt from."""
+TRAINING_SEED = 2_000_003
+"""The environments' default, unlike that of any command."""
 MAX_TURNS = 40
 
 E = TypeVar("E", bound=Episode)
@@ -25,6 +30,13 @@ def as_speech(reply: Reply) -> Speech:
     if isinstance(reply, Speech):
         return reply
     return Speech("", (reply,) if isinstance(reply, Act) else reply)
+
+
+def runs_of(numbers: Iterable[int]) -> Iterator[range]:
+    """Ascending numbers, as the fewest ranges."""
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        members = [number for _, number in run]
+        yield range(members[0], members[-1] + 1)
 
 
 class Referee(ABC, Generic[E]):
@@ -53,8 +65,15 @@ class Referee(ABC, Generic[E]):
         raise NotImplementedError
 
     def repeat(self, episode: E, said: Said) -> None:
-        """Apply the acts of a turn that was understood before, and pass it to `note` with its labels as they are."""
+        """Apply the acts of a turn that has been read already, and pass it to `note`.
+
+        It keeps its labels, and gains `broke` if it goes against the speaker's goal.
+        """
         raise NotImplementedError
+
+    def readings(self, episode: E, text: str) -> list[Said]:
+        """What the speaker may have meant by a text, likeliest first. Nothing is committed."""
+        return []
 
     @abstractmethod
     def describe(self, options: dict[str, Any]) -> Meta:
@@ -64,9 +83,9 @@ class Referee(ABC, Generic[E]):
         """How a finished dialogue came out for each role. Records, results and rewards are made from this."""
         return Payoff(), Payoff()
 
-    def frontier(self, episode: E) -> Sequence[tuple[float, float]] | None:
+    def frontier(self, episode: E) -> Frontier | None:
         """`Task.frontier` of the dialogue's scenario. A subclass may know a quicker way."""
-        return self.domain.frontier({role: goal.record for role, goal in zip(self.roles, episode.goals, strict=True)})
+        return self.domain.frontier(self.goal_records(episode))
 
     def measures(self, episode: E) -> dict[str, float]:
         """Further figures of this kind of task, for a finished dialogue. NaN stands for one that does not apply."""
@@ -78,6 +97,21 @@ class Referee(ABC, Generic[E]):
 
     def episode(self, number: int) -> E:
         return self.episodes(range(number, number + 1))[0]
+
+    def begin(self, scenarios: Sequence[int]) -> list[E]:
+        """A dialogue for each of these numbers, in any order. A number that comes again is a further trial."""
+        if isinstance(scenarios, range):
+            return self.episodes(scenarios)
+        places = defaultdict[int, list[int]](list)
+        for position, number in enumerate(scenarios):
+            places[number].append(position)
+        begun: dict[int, E] = {}
+        for trial in range(max(map(len, places.values()))):
+            for run in runs_of(sorted(number for number, positions in places.items() if len(positions) > trial)):
+                for episode in self.episodes(run):
+                    episode.trial = trial
+                    begun[places[episode.number][trial]] = episode
+        return [begun[position] for position in range(len(scenarios))]
 
     def hear(self, episodes: Sequence[E], replies: Sequence[Reply]) -> None:
         """Judge the speaker's reply in each dialogue."""
@@ -101,6 +135,8 @@ class Referee(ABC, Generic[E]):
             if turn.act is not None:
                 episode.speaker = episode.mover = partner if mover is None else mover
             else:
+                if said.speaker == episode.mover and all(act.kind == "aside" for act in said.acts):
+                    episode.waste()
                 episode.speaker, episode.mover = partner, episode.mover if mover is None else mover
         elif episode.misunderstand(said.text, said.why):
             outcome = self.cut_short(episode, "unclear")
@@ -127,21 +163,31 @@ class Referee(ABC, Generic[E]):
             else:
                 self.note(episode, said)
 
-    def annotate(self, episode: E, speech: Speech) -> None:
-        """Add a speech's look-ups and usage to the turn that it has just become."""
-        if episode.said[-1] is episode.turns[-1]:
-            episode.turns[-1] = replace(episode.turns[-1], calls=speech.calls, usage=speech.usage)
+    def annotate(self, episode: E, calls: tuple[CallRecord, ...], usage: UsageRecord | None) -> None:
+        """Add the speaker's look-ups and usage to the turn that it has just made."""
+        if (calls or usage) and episode.turns and episode.said[-1] is episode.turns[-1]:
+            episode.turns[-1] = replace(episode.turns[-1], calls=calls, usage=usage)
+
+    def verdict(self, episode: E) -> Verdict:
+        """The scores, rewards and first fault of a finished dialogue."""
+        if episode.verdict is None:
+            payoffs = self.payoffs(episode)
+            episode.verdict = weigh(episode, payoffs, None if payoffs[0].score is None else self.frontier(episode))
+        return episode.verdict
+
+    def goal_records(self, episode: E) -> dict[str, GoalRecord]:
+        return {self.roles[0]: episode.goals[0].record, self.roles[1]: episode.goals[1].record}
 
     def turn_records(self, episode: E) -> list[TurnRecord]:
         return [said.record(self.roles[said.speaker]) for said in episode.turns]
 
     def record(self, episode: E) -> Dialogue:
         """The dialogue's record. While it goes on, its outcome is `unlabelled`, and `restore` takes it all the same."""
-        goals = zip(self.roles, episode.goals, strict=True)
+        number = f"{episode.number}t{episode.trial + 1}" if episode.trial else episode.number
         record: Dialogue = {
-            "id": dialogue_id(self.domain.name, self.seed, episode.number),
+            "id": dialogue_id(self.domain.name, self.seed, number),
             "domain": self.domain.name,
-            "goals": {role: goal.record for role, goal in goals},
+            "goals": self.goal_records(episode),
             "turns": self.turn_records(episode),
             "outcome": episode.outcome or "unlabelled",
             "feasible": episode.feasible,
@@ -149,9 +195,11 @@ class Referee(ABC, Generic[E]):
         if episode.error:
             record["error"] = episode.error
         if episode.outcome:
-            payoffs = dict(zip(self.roles, self.payoffs(episode), strict=True))
-            if any(payoff.ladder for payoff in payoffs.values()):
-                record["rungs"] = {role: payoff.rung for role, payoff in payoffs.items()}
-            if scores := {role: payoff.score for role, payoff in payoffs.items() if payoff.score is not None}:
-                record["scores"] = scores
+            (opener, answerer), verdict = self.roles, self.verdict(episode)
+            first, second = verdict.payoffs
+            if first.ladder or second.ladder:
+                record["rungs"] = {opener: first.rung, answerer: second.rung}
+            if first.score is not None and second.score is not None:
+                record["scores"] = {opener: first.score, answerer: second.score}
+            record["rewards"] = {opener: verdict.rewards[0], answerer: verdict.rewards[1]}
         return record

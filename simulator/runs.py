@@ -1,22 +1,23 @@
 """A self-play run: its units of work, their transcripts, and the result."""
 
 import logging
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
-from ..corpus.journal import Destination, Journal, journalled
-from ..corpus.reading import parse_dialogues
-from ..runtime.lines import numbered_lines
+from ..corpus.destination import Destination
+from ..corpus.journal import Journal, journalled
+from ..runtime.errors import ForetalkError
 from ..runtime.progress import progress_bar
-from ..runtime.workers import check_workers, cut, stream
-from .match import Batch, Match, batch_of
+from ..runtime.workers import Advance, check_workers, cut, stream
+from .match import Batch, Match, Terms
+from .measures import Tally
 from .protocol import Player
 from .referee import Referee
-from .results import Result, Tally
+from .results import Result, SideInfo, result_of
 
 IN_STEP = 4096
 KEEP = 1000
@@ -33,35 +34,42 @@ Rebuild = Callable[[], tuple[Referee[Any], Player, Player]]
 @dataclass
 class _Elsewhere:
     rebuild: Rebuild
-    arguments: tuple[int, float | None, bool, int]
+    terms: Terms
 
     @cached_property
     def _match(self) -> Match:
-        return Match(*self.rebuild(), *self.arguments)
+        return Match(*self.rebuild(), self.terms)
 
-    def __call__(self, numbers: range) -> Iterator[int | Batch]:
+    def __call__(self, numbers: range) -> Iterator[Advance | Batch]:
         return self._match(numbers)
 
 
-def _in_step(n: int, *players: Player) -> int:
-    """As many as the agents gain by, but few enough that a slow run is saved often.
+def _in_step(n: int, trials: int, *players: Player) -> int:
+    """As many dialogues as the agents gain by, but few enough that a slow run is saved often. Trials stay together.
 
     It does not depend on the workers, so neither does any batch that an agent gets.
     """
+    agents = [player.agent for player in players]
     wanted = min(
-        (getattr(agent, "batch_size", None) or IN_STEP) if hasattr(agent, "reply_batch") else 1 for _, agent in players
+        (getattr(each, "batch_size", None) or IN_STEP) if hasattr(each, "reply_batch") else 1 for each in agents
     )
-    return min(IN_STEP, max(wanted, n // _UNITS, _FEWEST_IN_STEP))
+    return max(1, min(IN_STEP, max(wanted, n // _UNITS, _FEWEST_IN_STEP)) // trials) * trials
 
 
-def _restored(referee: Referee[Any], journal: Journal, keep: int) -> Iterator[Batch]:
+def _restored(referee: Referee[Any], match: Match, journal: Journal, size: int) -> Iterator[Batch]:
     """The dialogues that an earlier run saved, measured again."""
-    records = chain.from_iterable(parse_dialogues(path, numbered_lines(path)) for path in journal.saved_files())
-    for numbers in cut(range(journal.done), IN_STEP):
-        episodes = referee.episodes(numbers)
+    records = journal.saved()
+    for numbers in cut(range(journal.done), size):
+        episodes = referee.begin(match.scenarios(numbers))
         for episode, record in zip(episodes, records, strict=False):
             referee.restore(episode, record)
-        yield batch_of(referee, episodes, keep)
+        yield match.measured(numbers, episodes)
+
+
+def _note_seen(side: SideInfo, tally: Tally, label: str) -> None:
+    seen, unseen = (tally.counts["groups"][label, value] for value in ("seen", "unseen"))
+    if seen or unseen:
+        side.seen, side.replays_training = seen / (seen + unseen), seen > unseen
 
 
 def simulate(
@@ -71,6 +79,7 @@ def simulate(
     *,
     role: int = 0,
     n: int,
+    trials: int = 1,
     destination: Destination | None = None,
     timeout: float | None = None,
     keep: int = KEEP,
@@ -81,50 +90,55 @@ def simulate(
     sources: Sequence[str | None] = (None, None),
     progress: bool = False,
 ) -> Result:
-    """Play `n` dialogues with `agent` in the role of this number, and keep the first `keep` transcripts.
+    """Play `n` scenarios `trials` times each, with `agent` in the role of this number.
 
-    With `table`, the result holds each dialogue's measures too. Workers need `rebuild`. `sources` are hashes of the
-    agent's and the user's code.
+    The result holds the first `keep` transcripts and, with `table`, each dialogue's measures. Workers need `rebuild`.
+    `sources` are hashes of the agent's and the user's code.
     """
     check_workers(workers)
-    arguments = (role, timeout, destination is not None, keep)
-    match = Match(referee, agent, user, *arguments)
-    sides = {name: replace(side, source=each) for (name, side), each in zip(match.sides.items(), sources, strict=True)}
-    for side in sides.values():
-        if side.replays_training:
-            _log.warning(
-                "%s was trained on the scenarios of seed %d, so this run flatters it; choose another --seed",
-                side.name,
-                referee.seed,
-            )
-    meta = referee.describe({"n": n, "seed": referee.seed, "max_turns": referee.max_turns, "timeout": timeout})
+    if destination and (destination.shard_size or 0) % trials:
+        raise ForetalkError(f"--shard-size must be a multiple of --trials, which is {trials}")
+    n, terms = n * trials, Terms(role, timeout, trials, destination is not None, keep)
+    match = Match(referee, agent, user, terms)
+    sides = {
+        name: replace(seat.side, source=each) for (name, seat), each in zip(match.seats.items(), sources, strict=True)
+    }
+    limit = None if timeout is None or math.isinf(timeout) else timeout  # JSON has no infinity.
+    options = {"n": n, "seed": referee.seed, "max_turns": referee.max_turns, "timeout": limit}
+    meta = referee.describe(options | ({"trials": trials} if trials > 1 else {}))
     options = dict(meta["options"])
     meta["options"].update({name: side.identity() for name, side in sides.items()})
-    tally, kept = Tally(), []
+    tally, kept, size = Tally(), [], _in_step(n, trials, agent, user)
 
     def add(batch: Batch) -> None:
         tally.add(batch.tally, table)
         kept.extend(batch.kept)
+        _note_seen(sides["agent"], tally, "training")
+        _note_seen(sides["user"], tally, "user_training")
 
     writing = nullcontext() if destination is None else journalled(destination, meta)
     with writing as journal, progress_bar(progress, n) as advance:
         if journal and journal.done:
             for name, side in sides.items():
                 side.learn(journal.notes[name])
-            for batch in _restored(referee, journal, keep):
+            for batch in _restored(referee, match, journal, size):
                 add(batch)
             advance(journal.done)
-        left = range(journal.done if journal else 0, n)
-        units = cut(left, _in_step(n, agent, user), destination and destination.shard_size)
-        with closing(stream(_Elsewhere(rebuild, arguments) if rebuild else match, units, workers, ray)) as results:
+        units = cut(range(journal.done if journal else 0, n), size, destination and destination.shard_size)
+        with closing(stream(_Elsewhere(rebuild, terms) if rebuild else match, units, workers, ray, advance)) as results:
             for result in results:
-                if isinstance(result, int):
-                    advance(result)
-                    continue
                 add(result)
                 for name, side in sides.items():
                     side.learn(result.sides[name])
                 if journal:
                     journal.write(result.lines, len(result.numbers))
                     journal.reach(result.numbers.stop, **{name: dict(vars(side)) for name, side in sides.items()})
-    return tally.result(referee, options, sides["agent"], sides["user"], kept)
+    for side in sides.values():
+        if side.replays_training:
+            seen = (
+                f"the scenarios of seed {referee.seed}"
+                if side.seen is None
+                else f"the scenarios of {side.seen:.0%} of these dialogues"
+            )
+            _log.warning("%s was trained on %s, so this run flatters it", side.name, seen)
+    return result_of(tally, referee, options, sides["agent"], sides["user"], kept)

@@ -3,10 +3,11 @@
 import dataclasses
 import gc
 import json
+import re
 import sys
-import threading
 import time
 import types
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from foretalk.agents import RandomAgent, selfplay
 from foretalk.domains import Domain, bundled_domains
 from foretalk.planner.dialogues import Dialogues
 from foretalk.simulator import Act, Goal
-from foretalk.simulator.referee import Episode
+from foretalk.simulator.episode import Episode
 
 
 class Calls:
@@ -53,7 +54,9 @@ def play(tmp_path):
 @pytest.mark.parametrize("name", bundled_domains())
 def test_two_planners_repeat_the_generator(name):
     result = selfplay(name, "planner", "planner", n=200, seed=5)
-    played = [{key: value for key, value in each.items() if key != "rungs"} for each in result.dialogues]
+    played = [
+        {key: value for key, value in each.items() if key not in ("rungs", "rewards")} for each in result.dialogues
+    ]
     assert played == list(corpus.dialogues(name, 200, seed=5))
     assert result.estimates["extra_turns"] == (0, 0, 0)
 
@@ -168,6 +171,14 @@ def test_a_view_is_frozen_and_leads_to_nothing_of_the_partners(play):
     assert view.list_options.args[1].args[1] == 1 << 5  # The facts behind its options: (needs tue) alone.
 
 
+def retry_for_ever(view):
+    while True:
+        try:
+            time.sleep(10)
+        except BaseException:
+            continue
+
+
 def spin(view):
     while True:
         pass
@@ -181,8 +192,10 @@ def spin(view):
         (lambda view: None, "returned NoneType"),
         (lambda view: Act("offer", [1]), "returned Act"),
         (lambda view: "a" * 10**6, "past the limit"),
-        (lambda view: time.sleep(1000), "no reply within 1 seconds"),
-        (spin, "no reply within 1 seconds"),
+        (lambda view: time.sleep(1000), "no reply within 0.3 seconds"),
+        (spin, "no reply within 0.3 seconds"),
+        (lambda view: re.match("(a+)+$", "a" * 60 + "b"), "no reply within 0.3 seconds"),
+        (retry_for_ever, "no reply within 0.3 seconds"),
     ],
 )
 @pytest.mark.parametrize("batched", [False, True])
@@ -200,7 +213,7 @@ def test_a_failing_agent_costs_one_dialogue(tmp_path, misbehave, cause, batched)
     agent = Calls(reply)
     if batched:
         agent.reply_batch = lambda views: list(map(reply, views))
-    result = selfplay(lift(), agent, n=8, timeout=1, output=tmp_path / "c.jsonl")
+    result = selfplay(lift(), agent, n=8, timeout=0.3, output=tmp_path / "c.jsonl")
     expected = selfplay(lift(), honest, n=8).dialogues
     failed = result.dialogues.pop(3)
     assert result.dialogues == expected[:3] + expected[4:]
@@ -209,11 +222,20 @@ def test_a_failing_agent_costs_one_dialogue(tmp_path, misbehave, cause, batched)
     assert corpus.verify(tmp_path / "c.jsonl").ok
 
 
-def test_an_agent_in_an_endless_loop_is_stopped():
-    threads = []
-    selfplay(lift(), Calls(lambda view: threads.append(threading.current_thread()) or spin(view)), n=1, timeout=0.2)
-    threads[0].join(30)
-    assert not threads[0].is_alive()
+def test_an_agent_in_an_endless_loop_is_stopped_off_the_main_thread_too():
+    ticks = []
+
+    def tick(view):
+        while True:
+            ticks[:] = [time.monotonic()]
+
+    with ThreadPoolExecutor(1) as pool:
+        result = pool.submit(selfplay, lift(), Calls(tick), n=2, timeout=0.2).result()
+    assert result.errors == [{"role": "driver", "cause": "no reply within 0.2 seconds", "count": 2}]
+    time.sleep(0.3)
+    last = ticks[0]
+    time.sleep(0.1)
+    assert ticks == [last]
 
 
 @pytest.mark.parametrize("answer", [lambda views: [], lambda views: "ab", lambda views: views[0].rng.random() / 0])
@@ -265,9 +287,11 @@ def test_the_command_reports_errors_plainly_and_keeps_its_json_clean(foretalk):
     Path("noisy.py").write_text(
         "class A:\n    def reply(self, view):\n        print('hello')\n        raise KeyError(7)\n"
     )
-    done = foretalk("selfplay", "restaurant", "--user", "noisy.py:A", "-n", 6, "--seed", 4, "-o", "c.jsonl", "--json")
+    done = foretalk(
+        "selfplay", "restaurant", "--user", "noisy.py:A", "-n", 6, "--seed", 4, "-o", "c.jsonl", "--json", ok=False
+    )
     result = json.loads(done.stdout)
-    assert (result["claimed"], result["valid"], result["outcomes"]["error"], result["seed"]) == (0, 0, 6, 4)
+    assert (result["claimed"], result["valid"], result["outcomes"]["error"], result["seed"]) == (None, None, 6, 4)
     assert (result["agent"]["name"], result["user"]["name"]) == ("planner", "noisy.py:A")
     assert "ERRORS: 6 of 6 dialogues" in done.stderr
     assert "6 x server: KeyError: 7 (noisy.py:4)" in done.stderr
