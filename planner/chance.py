@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from .search.masks import Flags, Random64
+from .search.masks import Flags, Numbers, Random64
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -19,10 +19,13 @@ def _mix(x: Random64) -> Random64:
     return x
 
 
-def streams(seed: int, purpose: str, dialogues: range) -> Random64:
+def streams(seed: int, purpose: str, dialogues: range | Numbers) -> Random64:
     """One stream of numbers for each dialogue. Those of one purpose say nothing about those of another."""
     key = hashlib.blake2b(f"{seed} {purpose}".encode(), digest_size=8).digest()
-    numbers = np.arange(dialogues.start, dialogues.stop, dtype=np.uint64)
+    if isinstance(dialogues, range):
+        numbers = np.arange(dialogues.start, dialogues.stop, dialogues.step, dtype=np.uint64)
+    else:
+        numbers = np.asarray(dialogues, np.uint64)
     return _mix(numbers * _GOLDEN + np.uint64(int.from_bytes(key, "little")))
 
 

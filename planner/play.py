@@ -64,7 +64,7 @@ class Played(NamedTuple):
         return np.where(self.acts >= 0, self.turns + 1, 0).max(axis=0)
 
 
-def tie_streams(seed: int, numbers: range) -> Random64:
+def tie_streams(seed: int, numbers: range | Numbers) -> Random64:
     """What breaks ties: position t of a dialogue's stream serves its turn t."""
     return streams(seed, "ties", numbers)
 
