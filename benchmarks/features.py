@@ -75,7 +75,7 @@ def _features() -> Iterator[Feature]:
     yield Feature("Understanding templates", None, "reader.read(heard)", "parse", _HEARD)
     yield Feature("`stats`", "stats {file}", "corpus.stats(file)", "parse")
     yield Feature("`show`", "show {file}", "list(map(corpus.format_dialogue, corpus.select(file, 3)))", "parse")
-    for name in FORMATS:
+    for name in (each for each in FORMATS if each != "preferences"):
         command, call = (
             f"export {{file}} --to {name} -o {{out}}.{name}",
             f"corpus.export(file, '{name}', out + '{name}')",

@@ -7,6 +7,7 @@ import glob
 import os
 import re
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ _PART_NAME = re.compile(
 
 def dataset_features(path: str | Path) -> Any:
     """The `features` with which `datasets.load_dataset("json", ...)` loads every corpus of this one's domain."""
-    import datasets  # pyright: ignore[reportMissingImports]
+    datasets: Any = import_module("datasets")
 
     def feature(column: Column) -> Any:
         if isinstance(column, dict):

@@ -21,7 +21,7 @@ from .decoding import parse_lines
 from .description import meta_path, read_meta
 from .destination import Destination
 from .huggingface import update_card
-from .output import named_format, write_format
+from .output import Format, named_format, write_format
 from .reading import read
 
 _log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Journal(_Journal):
         self._n = int(meta["options"]["n"])
         self._files = destination.files(self._n, parts)
         self._parts = len(parts) or 1
-        self._format = named_format(destination.path) or "jsonl"
+        self._format: Format = named_format(destination.path) or "jsonl"
         self.scratch = len(self._files)
         """The number of one more file, which the run may append its own working data to. It is not published."""
         run = {**_identity(meta), "shard size": destination.shard_size}

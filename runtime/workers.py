@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 from numbers import Integral
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from .errors import ForetalkError
 from .garbage import rare_collections
@@ -51,6 +51,7 @@ def stream(
     `ray` is a cluster's address, or `local` for a new one. With it, `workers` caps the units that run at once.
     """
     workers = check_workers(workers)
+    results: Generator[Any, None, None]
     if ray is not None:
         from .cluster import on_ray
 
@@ -68,7 +69,7 @@ def stream(
             if isinstance(result, Advance):
                 advance(result.items)
             else:
-                yield result
+                yield cast(R, result)
 
 
 def _here(job: Callable[[U], Iterable[R]], units: Iterable[U]) -> Generator[R, None, None]:

@@ -262,7 +262,8 @@ def test_self_play_is_verified_with_no_description_and_after_pandas(tmp_path):
     table.to_parquet(tmp_path / "again.parquet")
     for saved in (again, tmp_path / "again.parquet"):
         for found, record in zip(corpus.read(saved), records, strict=True):
-            assert found == {**record, "rewards": pytest.approx(record["rewards"])}
+            assert found.pop("rewards", {}) == pytest.approx(record.get("rewards", {}))
+            assert found == {key: value for key, value in record.items() if key != "rewards"}
         assert corpus.verify(saved, "restaurant").problems == []
 
 

@@ -68,7 +68,7 @@ class _Converter:
             "system_goal": self._goal(source, dialogue, self._source.role),
             "outcome": dialogue["outcome"],
             "feasible": dialogue["feasible"],
-            **{key: dialogue[key] for key in ("deal", "scores") if key in dialogue},
+            **{key: dialogue.get(key) for key in ("deal", "scores") if key in dialogue},
             "turns": list(self._converted(turns)),
         }
 
@@ -78,7 +78,7 @@ class _Converter:
             if len(self._goals) > _REMEMBERED:
                 self._goals.clear()
             whole = {"description": source.goal_text(dialogue, role), "inform": self._inform(goal), "request": {}}
-            whole |= {name: goal[name] for name in ("points", "walk_away", "persona", "style") if name in goal}
+            whole |= {name: goal.get(name) for name in ("points", "walk_away", "persona", "style") if name in goal}
             converted = self._goals[key] = orjson.Fragment(orjson.dumps(whole))
         return converted
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from ...domains.folders import TaskLike, load_task
-from ...domains.record import ActRecord, Dialogue, TurnRecord, act_records
+from ...domains.record import ActRecord, Dialogue, SpanRecord, TurnRecord, act_records
 from ...domains.task import Task
 from ...runtime.errors import ForetalkError, did_you_mean
 from ..description import read_meta, task_of
@@ -112,8 +112,11 @@ def heard_turns(dialogue: Dialogue) -> list[TurnRecord]:
 def _joined(first: TurnRecord, second: TurnRecord, first_acts: list[ActRecord]) -> TurnRecord:
     """One turn with both texts, each on its line, and the spans of both."""
     shift = len(first["text"]) + 1
-    spans = [span | {"start": span["start"] + shift, "end": span["end"] + shift} for span in second["spans"]]
-    turn = first | second | {"text": f"{first['text']}\n{second['text']}", "spans": [*first["spans"], *spans]}
+    spans: list[SpanRecord] = [
+        {**span, "start": span["start"] + shift, "end": span["end"] + shift} for span in second["spans"]
+    ]
+    turn = first | second
+    turn["text"], turn["spans"] = f"{first['text']}\n{second['text']}", [*first["spans"], *spans]
     if first_acts:
         turn["act"], turn["acts"] = second["act"] or first["act"], [*first_acts, *act_records(second)]
         if "calls" in first:
