@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from ...planner.chance import random_at, streams
 from ...planner.search.masks import Numbers
 from ...runtime.errors import Place, did_you_mean
-from ..speaking.drawing import pick, pick_weighted
+from ..speaking.arrays import pick, pick_weighted
 
 FAKE_VALUES = 4096
 """How many values Faker makes for a detail. Dialogues draw from those."""

@@ -27,13 +27,9 @@ def respond(details: Details, role: int, view: View, moves: Sequence[Act]) -> tu
         elif act.name == ASK:
             acts.append(Act(TELL, (act.args[0], own[act.args[0]])))
             told.add(act.args[0])
-    for move in moves:
-        missing = [each for each in details.needs.get(move.name, ()) if each not in told]
-        acts += [Act(TELL, (each, own[each])) for each in missing if details.by_name[each].owner == role]
-        told.update(each for each in missing if details.by_name[each].owner == role)
-        if asks := [Act(ASK, (each,)) for each in missing if each not in told]:
-            return tuple(dict.fromkeys(acts + asks))
-        acts.append(move)
+    needed = dict.fromkeys(each for move in moves for each in details.needs.get(move.name, ()) if each not in told)
+    acts += [Act(TELL, (each, own[each])) for each in needed if each in own]
+    acts += [Act(ASK, (each,)) for each in needed if each not in own] or moves
     if not moves and (ASK_AGAIN in heard or not any(act.kind == "detail" for act in acts)):
         acts.append(REPEAT)
     return tuple(acts)

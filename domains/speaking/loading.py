@@ -5,14 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from ...planner.pddl.definition import Definition
-from ...runtime.errors import did_you_mean
+from ...runtime.errors import Place, did_you_mean
 from ..asides import ASIDES, ASK, CORRECT, READ_BACK, TELL
 from ..details.detail import SHAPES, Detail
 from ..details.rules import Details
 from ..document import Document
 from ..tables.scales import read_scale
 from .personas import TRAITS, Weights
-from .phrasing import ANSWER, CONTINUED, Cue, Phrasing
+from .phrasing import AFTER, AND, ANSWER, CONTINUED, MAX_MOVES, Cue, Phrasing
 from .scope import STOCK, Parameters, Scope, Written, named, stock
 from .spec import DetailSpec, WordingSections, spec_actions
 from .templates import DETAIL, Form, Part, Template, by_details, slots
@@ -169,35 +169,58 @@ def _templates(
     document: Document,
 ) -> dict[Cue, list[Template]]:
     actions = spec_actions(says)
-    known = [*actions, *(aside.name for aside in ASIDES), *_DETAIL_CUES]
     found: dict[Cue, list[Template]] = {Cue(action): [] for action in actions}
     for key, texts in says.items():
-        place = document.place("roles", role, "says", key)
-        name, *more = key.split() or [key]
-        if name not in known:
-            raise place.error(
-                f"'{name}' is not an action of {role}, an aside or talk about details{did_you_mean(name, known)}"
-            )
-        if name == ASK and not (more and all(each in [d.name for d in details.of(1 - number)] for each in more)):
-            raise place.error(f"after '{ASK}' come the names of details that the other side knows")
-        if more and (name in _DETAIL_CUES[1:] or (name in actions and more != [CONTINUED])):
-            raise place.error(f"'{key}' has words after its name; an action may have only '{CONTINUED}'")
+        cues = _cues(key, actions, objects, details.of(1 - number), document.place("roles", role, "says", key))
+        name = cues[0].name
+        parameters = tuple(each for action in cues[0].moves for each in objects.parameters[action])
         for at, text in enumerate(texts):
             place = document.place("roles", role, "says", key, at)
-            template = scope.template(Written(text, place), name, objects.parameters.get(name, ()))
+            template = scope.template(Written(text, place), name, parameters)
             if len({slot.param for slot in slots(template) if slot.position == DETAIL}) > MAX_DETAILS_IN_TEMPLATE:
                 raise place.past_limit(f"a template names more details than the limit of {MAX_DETAILS_IN_TEMPLATE}")
             for those, narrowed in by_details(template).items():
                 if flaw := _flaw(name, number, [details.by_name[each] for each in those]):
                     raise place.error(f"template \"{text}\" of '{name}': {flaw}")
-                names = tuple(each for each in details.by_name if each in (more if name == ASK else those))
-                found.setdefault(Cue(name, names, "" if name == ASK else " ".join(more)), []).append(narrowed)
+                names = tuple(each for each in details.by_name if each in those)
+                for cue in cues:
+                    found.setdefault(cue._replace(details=cue.details or names), []).append(narrowed)
     for action in actions:
         if not found[Cue(action)]:
-            raise document.place("roles", role, "says", action).error(
-                f"'{action}' needs a wording that names no detail"
-            )
+            place = document.place("roles", role, "says", action)
+            raise place.error(f"'{action}' needs a wording that names no detail")
     return found
+
+
+def _cues(key: str, actions: Sequence[str], objects: Objects, askable: Sequence[Detail], place: Place) -> list[Cue]:
+    """What the templates under a key of `says` say, before the details that each of them names."""
+    if key in actions:
+        return [Cue(key)]
+    name, *more = key.split()
+    if name == ASK:
+        names = tuple(detail.name for detail in askable if detail.name in more)
+        if not more or len(names) != len(more):
+            raise place.error(f"after '{ASK}' come the names of details that the other side knows")
+        return [Cue(ASK, names)]
+    if name.startswith(("aside:", "detail:")):
+        known = [*(aside.name for aside in ASIDES), *_DETAIL_CUES]
+        if name not in known:
+            raise place.error(f"there is no '{name}'{did_you_mean(name, known)}")
+        if more and name in _DETAIL_CUES:
+            raise place.error(f"'{name}' takes no names: its templates name the details")
+        return [Cue(name, (), " ".join(more))]
+    moves = [name]
+    while more[:1] == [AND.strip()] and len(more) > 1:
+        moves, more = [*moves, more[1]], more[2:]
+    if len(moves) > MAX_MOVES:
+        raise place.past_limit(f"a template words more moves than the limit of {MAX_MOVES}")
+    if more not in ([], [CONTINUED]) and (more[0] != AFTER or len(more) < 2):
+        raise place.error(f"'{key}' is no key; write 'A', 'A + B', 'A {CONTINUED}' or 'A {AFTER} B'")
+    for given, known, what in ((moves, actions, "that this role says"), (more[1:], objects.parameters, "of the domain")):
+        for action in given:
+            if action not in known:
+                raise place.error(f"'{action}' is not an action {what}{did_you_mean(action, known)}")
+    return [Cue(AND.join(moves), (), topic) for topic in [f"{AFTER} {each}" for each in more[1:]] or ["".join(more)]]
 
 
 def _flaw(name: str, role: int, named: Sequence[Detail]) -> str | None:

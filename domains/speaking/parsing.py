@@ -14,7 +14,7 @@ from ...runtime.memo import Memo
 from ..asides import ASK, REPEAT
 from ..record import Span
 from .personas import Delivery
-from .phrasing import Cue, Phrasing, is_move
+from .phrasing import Cue, Phrasing
 from .templates import DETAIL, Choice, Part, Slot, Template, Way
 
 _MOST_READINGS = 1_000
@@ -131,7 +131,7 @@ class TurnMatcher:
                     for value, way in self._values(slot, text, at, known, guess):
                         if among is not None and value not in among:
                             continue
-                        if all(value == other for each, other, _, _ in fills if each.param == slot.param):
+                        if all(value == other for each, other, _, _ in fills if each[:2] == slot[:2]):
                             fill = (slot, value, at + way.start, at + way.end)
                             paths.append((self._states[items], at + len(way.text), (*fills, fill)))
                 step = state.steps.get(text[at]) or self._step(state, text[at])
@@ -169,18 +169,17 @@ class TurnMatcher:
         return way if fold is str else Way(fold(way.text), *(len(fold(way.text[:at])) for at in way[1:]))
 
     def _matches(self, cue: Cue, fills: Sequence[_Fill]) -> tuple[Match, ...]:
-        named = {slot.param: value for slot, value, _, _ in fills}
-        spans = [Span(slot.param, value, start, end) for slot, value, start, end in fills if end > start]
-        matches = [
-            Match(act, (name,) if act == ASK else (name, named[name]), tuple(s for s in spans if s.param == name))
-            for act, name in zip(self._phrasing.detail_acts(self._role, cue), cue.details, strict=True)
-        ]
-        if is_move(cue):
-            args = tuple([named.get(name) for name, _ in self._phrasing.parameters[cue.name]])
-            matches.append(Match(cue.name, args, tuple([span for span in spans if span.param not in cue.details])))
-        elif not matches:
-            matches.append(Match(cue.name, (), ()))
-        return tuple(matches)
+        values = {slot.param if slot.position == DETAIL else slot.position: value for slot, value, _, _ in fills}
+        spans = [(slot.position, Span(slot.param, value, i, j)) for slot, value, i, j in fills if j > i]
+        matches = []
+        for act, name in zip(self._phrasing.detail_acts(self._role, cue), cue.details, strict=True):
+            marks = tuple([span for at, span in spans if at == DETAIL and span.param == name])
+            matches.append(Match(act, (name,) if act == ASK else (name, values[name]), marks))
+        first = 0
+        for action in cue.moves:
+            own = range(first, first := first + len(self._phrasing.parameters[action]))
+            matches.append(Match(action, tuple(map(values.get, own)), tuple([s for at, s in spans if at in own])))
+        return tuple(matches) or (Match(cue.name, (), ()),)
 
     def _step(self, state: _State, character: str) -> tuple[str, _State] | None:
         if character not in state.literals:

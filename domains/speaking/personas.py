@@ -7,7 +7,7 @@ from functools import cache
 
 from ...planner.chance import random_at, streams
 from ...planner.search.masks import Numbers
-from .drawing import pick_weighted
+from .arrays import pick_weighted
 from .templates import Choice, Part, Slot, Template
 
 TRAITS: dict[str, dict[str, float]] = {

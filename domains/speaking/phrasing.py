@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...planner.task import Act
@@ -21,13 +22,21 @@ from .wording import Utterance
 ANSWER = "detail:answer"
 """Names the templates that tell a detail right after it was asked for. Their act is `detail:tell`."""
 
+AND = " + "
+"""Joins the actions of a template that words several moves."""
+AFTER = "after"
+"""With an action, the topic of the templates for the move that comes next after it."""
 CONTINUED = "continued"
 """The topic of the templates for a move that follows another in its turn."""
+
+MAX_MOVES = 4
+"""The most that one template can word."""
 
 SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\.\.)\s+")
 
 _VARIANTS = 256
 _TRIES = 24
+_MOST_ACTS = 10
 
 
 class Cue(NamedTuple):
@@ -36,7 +45,12 @@ class Cue(NamedTuple):
     name: str
     details: tuple[str, ...] = ()
     topic: str = ""
-    """Pairs a side question or small talk with its answer."""
+    """When it fits: after which move, or in answer to which side question or small talk."""
+
+    @property
+    def moves(self) -> list[str]:
+        """The actions that it says."""
+        return [] if self.name.startswith(("aside:", "detail:")) else self.name.split(AND)
 
 
 class Clause(NamedTuple):
@@ -47,6 +61,19 @@ class Clause(NamedTuple):
     values: tuple[str, ...] = ()
     """Those of the cue's details."""
     spans: bool = True
+
+
+class _Request(NamedTuple):
+    """Acts to word, with all that their wording depends on."""
+
+    role: int
+    acts: tuple[Act, ...]
+    asked: bool
+    """Whether the partner has just asked for details."""
+    previous: str
+    """The latest move's action, if some template depends on it."""
+    again: tuple[Act, ...]
+    """What `aside:repeat` says again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +96,13 @@ class Phrasing:
         """For each role, its own templates, and the stock's where it has none."""
         return [{**own, **{**self.stock(role), **own}} for role, own in enumerate(self.written)]
 
+    @cached_property
+    def _situated(self) -> bool:
+        return any(cue.topic.startswith(AFTER) for own in self.written for cue in own)
+
     def says(self, role: int) -> dict[str, list[Template]]:
         """The templates that word each of a role's actions and nothing else."""
-        return {cue.name: some for cue, some in self.written[role].items() if cue == Cue(cue.name) and is_move(cue)}
+        return {cue.name: some for cue, some in self.written[role].items() if cue == Cue(cue.name) and len(cue.moves) == 1}
 
     def detail_acts(self, role: int, cue: Cue) -> list[str]:
         """The name of the act that a cue makes about each of its details."""
@@ -93,18 +124,20 @@ class Phrasing:
         acts, name = tuple(acts), self.roles[role]
         asked = bool(self.details and history) and any(act.name == ASK for act in history[-1].acts)
         again = _on_the_table(history, name) if acts[-1].name == REPEAT.name else ()
+        previous = next((turn.act.name for turn in reversed(history) if turn.act), "") if self._situated else ""
+        request = _Request(role, acts, asked, previous, again)
         earlier = [sentences[turn.text] for turn in history if turn.role == name]
         for attempt in range(_TRIES):
-            said = self._utterances[role, acts, asked, again, ((luck >> 20) + attempt) % _VARIANTS]
+            said = self._utterances[request, ((luck >> 20) + attempt) % _VARIANTS]
             if all(map(sentences[said.text].isdisjoint, earlier)):
                 return said
-        return self._utterances[role, acts, asked, again, (luck >> 20) % _VARIANTS]
+        return self._utterances[request, (luck >> 20) % _VARIANTS]
 
     def plain(self, role: int, act: Act, variant: int = 0) -> str:
         """The first wording of the act's first template or, with another `variant`, any wording."""
         if variant:
             return self.say(role, (act,), variant << 20).text
-        return self.write(role, list(self._clauses(role, (act,), False)), lambda count: 0).text
+        return self.write(role, list(self._clauses(role, (act,))), lambda count: 0).text
 
     def actions(self, role: int) -> list[Action]:
         """A role's acts about details."""
@@ -147,17 +180,21 @@ class Phrasing:
         return Utterance(text, tuple(spans))
 
     @cached_property
-    def _utterances(self) -> Memo[tuple[int, tuple[Act, ...], bool, tuple[Act, ...], int], Utterance]:
-        def word(key: tuple[int, tuple[Act, ...], bool, tuple[Act, ...], int]) -> Utterance:
-            role, acts, asked, again, variant = key
-            repeated = [clause._replace(spans=False) for clause in self._clauses(role, again, False)]
-            clauses = [*self._clauses(role, acts, asked), *repeated]
-            if acts[-1] == REPEAT and not again:
-                clauses[-1] = Clause(Cue(REPEAT.name, topic="nothing"))
-            chance = self._chances[variant].__iter__()
-            return self.write(role, clauses, lambda count: int(next(chance, 0) * count))
+    def _utterances(self) -> Memo[tuple[_Request, int], Utterance]:
+        """By request and variant."""
+        clauses = Memo(self._plan)
+
+        def word(key: tuple[_Request, int]) -> Utterance:
+            chance = iter(self._chances[key[1]])
+            return self.write(key[0].role, clauses[key[0]], lambda count: int(next(chance, 0) * count))
 
         return Memo(word)
+
+    def _plan(self, request: _Request) -> list[Clause]:
+        clauses = list(self._clauses(*request[:4]))
+        if request.acts[-1] == REPEAT and not request.again:
+            clauses[-1] = Clause(Cue(REPEAT.name, topic="nothing"))
+        return clauses + [clause._replace(spans=False) for clause in self._clauses(request.role, request.again)]
 
     @cached_property
     def _chances(self) -> Memo[int, list[float]]:
@@ -169,37 +206,37 @@ class Phrasing:
 
         return Memo(draw)
 
-    def _clauses(self, role: int, acts: Sequence[Act], asked: bool) -> Iterator[Clause]:
-        """Each clause takes as many of the next acts as one template can word."""
+    def _clauses(self, role: int, acts: Sequence[Act], asked: bool = False, previous: str = "") -> Iterator[Clause]:
+        """Each clause takes as many of the next acts as one template can word. `previous` is the latest move."""
         start = 0
         while start < len(acts):
-            for stop in range(len(acts), start, -1):
-                if clause := self._clause(
-                    role, acts[start:stop], asked and not start, last_move(acts[:start]) is not None
-                ):
+            before = last_move(acts[:start])
+            topics = move_topics(before.name if before else previous, continued=before is not None)
+            for stop in range(min(len(acts), start + _MOST_ACTS), start, -1):
+                if clause := self._clause(role, acts[start:stop], asked and not start, topics):
                     yield clause
                     start = stop
                     break
             else:
                 raise ValueError(f"{self.roles[role]} cannot say {acts[start]}")
 
-    def _clause(self, role: int, acts: Sequence[Act], asked: bool, continued: bool) -> Clause | None:
-        last = acts[-1]
-        about = acts if last.kind == "detail" else acts[:-1]
-        if any(act.kind != "detail" for act in about):
-            return None
-        names = tuple(act.args[0] for act in about)
-        cues = [Cue(ANSWER, names)] if asked and last.name == TELL else []
-        cues += [Cue(last.name, names, CONTINUED)] if continued and last.kind == "move" else []
-        for cue in (*cues, Cue(last.name, names)):
-            known = cue in self.written[role] or (not is_move(cue) and cue in self.templates[role])
+    def _clause(self, role: int, acts: Sequence[Act], asked: bool, topics: Sequence[str]) -> Clause | None:
+        about = list(takewhile(lambda act: act.kind == "detail", acts))
+        names, rest = tuple(act.args[0] for act in about), acts[len(about) :]
+        if rest:
+            cues = [Cue(AND.join(act.name for act in rest), names, topic) for topic in topics]
+        else:
+            cues = [Cue(ANSWER, names)] * asked + [Cue(about[0].name, names)]
+        for cue in cues:
+            known = cue in self.written[role] or (not cue.moves and cue in self.templates[role])
             if known and self.detail_acts(role, cue) == [act.name for act in about]:
-                return Clause(cue, () if last.kind == "detail" else last.args, tuple(act.args[-1] for act in about))
+                return Clause(cue, tuple(arg for act in rest for arg in act.args), tuple(act.args[-1] for act in about))
         return None
 
 
-def is_move(cue: Cue) -> bool:
-    return not cue.name.startswith(("aside:", "detail:"))
+def move_topics(previous: str, continued: bool) -> list[str]:
+    """The topics whose templates fit a move, best first. `continued` says that `previous` was in the same turn."""
+    return [f"{AFTER} {previous}", *[CONTINUED] * continued, ""]
 
 
 def _on_the_table(history: Sequence[Turn], role: str) -> tuple[Act, ...]:

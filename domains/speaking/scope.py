@@ -67,7 +67,8 @@ class Scope:
         names = [each for each, _ in parameters]
         value, _, form = (name, "", "") if name in names else name.partition(".")
         if value in names:
-            slot = Slot(value, names.index(value), parameters[names.index(value)][1])
+            position = len(names) - 1 - names[::-1].index(value)  # Of several moves, the last that has it.
+            slot = Slot(value, position, parameters[position][1])
         elif value in self._details.by_name:
             slot = self.detail_slot(value)
         elif name in self._phrases or name in stock("phrases"):

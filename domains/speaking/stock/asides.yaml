@@ -37,3 +37,9 @@ aside:repeat nothing:
   - "{Please go ahead|Go ahead|I'm listening|Over to you}."
 aside:bye:
   - "{bye}{.|!}"
+aside:greet alone:
+  - "{hello}, {how can I help|what can I do for you}?"
+  - "{hello}. {Go ahead|I'm listening}."
+aside:acknowledge read-back:
+  - "{Yes, that's|That's|Yes, that is} {right|correct|it}."
+  - "{Correct|Exactly|Spot on}."
