@@ -84,3 +84,14 @@ class Cues:
             self.first_values.append(len(self.values))
             self.values += detail.values
             self.words += [detail.words.get(value, (value,)) for value in detail.values]
+
+    def told(self, turns: Turns) -> Numbers:
+        """For each turn, a bit for each detail that has been told by its end."""
+        clauses = turns.clauses
+        own = [sum(self.bits[each.name] for each in self.phrasing.details.of(role)) for role in (0, 1)]
+        given = self.masks[clauses.cues] & np.array(own)[clauses.roles]
+        told = np.zeros(len(turns.starts), np.int64)
+        for bit in self.bits.values():
+            latest = np.maximum.accumulate(np.where(given & bit, clauses.dialogues, -1))  # The latest dialogue with it.
+            told += bit * (latest == clauses.dialogues)[turns.starts + turns.sizes - 1]
+        return told

@@ -67,6 +67,10 @@ class Menus:
             ]
         )
 
+    def most_turns(self, steps: Numbers) -> Numbers:
+        """For dialogues of these numbers of steps: each detail adds at most four turns, and asides fourteen."""
+        return steps + (4 * len(self.cues.bits) + 14) * self.cues.chatty
+
     def bare(self, steps: Steps, random: Callable[[Numbers], Random64]) -> Clauses:
         """The clauses of dialogues in which only moves are said. `random` gives a number for each of some steps."""
         everything = np.arange(len(steps.actions))

@@ -5,9 +5,6 @@ import zlib
 from collections.abc import Mapping
 from functools import cache
 
-from ...planner.chance import random_at, streams
-from ...planner.search.masks import Numbers
-from .arrays import pick_weighted
 from .templates import Choice, Part, Slot, Template
 
 TRAITS: dict[str, dict[str, float]] = {
@@ -27,17 +24,6 @@ FILLERS = ("um", "uh", "er", "erm")
 _LONG_WORD = re.compile(r"(?<=\s)[a-z]{5,}(?=[\s,.?!])")
 _NEGATIONS = frozenset(("never", "nothing", "nobody", "neither", "cannot", "without", "nowhere", "unable", "hardly"))
 _PAUSE = re.compile(r"(?<=[a-z]) (?=(?:for|at|to|a|the|about|under|with|if|is) )")
-
-
-def draw_traits(weights: Weights, seed: int, role: int, numbers: range) -> dict[str, Numbers]:
-    """For each trait, each dialogue's value as a position in TRAITS."""
-    luck = streams(seed, f"persona {role}", numbers)
-    return {
-        trait: pick_weighted(random_at(luck, at), [weights.get(trait, {}).get(value, 0) for value in values])
-        if trait in weights
-        else (luck * 0).astype("int64")
-        for at, (trait, values) in enumerate(TRAITS.items())
-    }
 
 
 class Delivery:
