@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...planner.play import Played
+from ...planner.search.graph import Move
 from ...planner.task import Act
 from ...runtime.memo import Memo
-from ..speaking.matching import Match, Matcher
+from ..speaking.parsing import Match, TurnMatcher
 from ..speaking.wording import count_wordings, render
 from .ground import GroundDomain
 
@@ -27,31 +28,32 @@ def find_ambiguities(
     A situation is a role, acts that it said in one public state, and all the acts that this state allows it.
     Up to `tries` wordings of each template are read back.
     """
-    matchers = [Matcher(domain, script.says) for script in domain.scripts]
+    matchers = [TurnMatcher(domain.phrasing, role) for role in (0, 1)]
+
+    def misreadings(said: tuple[int, Act]) -> list[tuple[str, Match]]:
+        role, act = said
+        found = {
+            reading[0][:2]: (text, reading[0])
+            for text in _sample(domain, role, act, tries)
+            for reading in matchers[role].readings(text)
+            if len(reading) == 1
+        }
+        found.pop((act.name, act.args), None)
+        return list(found.values())
+
+    suspects = Memo(misreadings)
     reported: set[tuple[int, str, str]] = set()
-    samples = Memo[tuple[int, Act], list[str]](lambda said: list(_sample(domain, *said, tries)))
-    suspects: dict[tuple[int, Act, str], list[tuple[str, Match]]] = {}
     for role, said, allowed in situations:
         by_action: dict[str, list[Act]] = {}
         for act in allowed:
             by_action.setdefault(act.name, []).append(act)
         for meant in said:
-            for action, acts in by_action.items():
-                pair = (role, min(action, meant.name), max(action, meant.name))
-                if pair in reported or acts == [meant]:
-                    continue
-                if (role, meant, action) not in suspects:
-                    texts = samples[role, meant]
-                    found = {
-                        match[:2]: (text, match) for text in texts for match in matchers[role].matches(text, action)
-                    }
-                    found.pop((meant.name, meant.args), None)
-                    suspects[role, meant, action] = list(found.values())
-                for text, match in suspects[role, meant, action]:
-                    if other := next((act for act in acts if act != meant and match.fits(act)), None):
-                        reported.add(pair)
-                        yield Ambiguity(role, text, meant, other)
-                        break
+            for text, match in suspects[role, meant]:
+                pair = (role, min(match.action, meant.name), max(match.action, meant.name))
+                others = (act for act in by_action.get(match.action, ()) if act != meant and match.fits(act))
+                if pair not in reported and (other := next(others, None)):
+                    reported.add(pair)
+                    yield Ambiguity(role, text, meant, other)
 
 
 def _sample(domain: GroundDomain, role: int, act: Act, tries: int) -> Iterator[str]:
@@ -68,32 +70,40 @@ _DIALOGUES = 2000
 _SITUATIONS = 5000
 
 
+class _Situation(NamedTuple):
+    role: int
+    moves: dict[int, Move]
+    acts: dict[int, Act]
+    """By operator, in the real objects of the first dialogue that came here."""
+    said: dict[Act, None]
+
+
 class Situations:
     """The public states that dialogues passed through, with what was said in each."""
 
     def __init__(self, domain: GroundDomain) -> None:
         self._domain = domain
-        self._found: dict[bytes, tuple[int, list[Act], dict[Act, None]]] = {}
+        self._found: dict[bytes, _Situation] = {}
 
     def add(self, played: Played) -> None:
-        graph, task = self._domain.graph, self._domain.negotiation.task
+        graph = self._domain.graph
         for dialogue in range(min(len(played.numbers), _DIALOGUES)):
             node = graph.start
-            for number in played.acts_of(dialogue)[:100]:
-                if node.key not in self._found:
-                    if len(self._found) >= _SITUATIONS:
-                        return
-                    self._found[node.key] = (
-                        node.speaker,
-                        [task.operators[edge[0]].act for edge in graph.edges(node)],
-                        {},
-                    )
-                self._found[node.key][2][task.operators[number].act] = None
-                node = graph.node(task.apply(task.operators[number], node.state), 1 - node.speaker)
+            for turn in played.turns_of(dialogue)[:100]:
+                for position, number in enumerate(turn, 1):
+                    if node.key not in self._found:
+                        if len(self._found) >= _SITUATIONS:
+                            return
+                        moves = graph.moves(node)
+                        acts = {each: played.drawn.act(each, dialogue) for each in moves}
+                        self._found[node.key] = _Situation(node.speaker, moves, acts, {})
+                    _, moves, acts, said = self._found[node.key]
+                    said[acts[number]] = None
+                    node = (position < len(turn) and moves[number].goes_on) or moves[number].ends_turn
 
     def ambiguities(self, tries: int) -> Iterator[str]:
         domain = self._domain
-        situations = ((role, list(said), allowed) for role, allowed, said in self._found.values())
+        situations = ((each.role, list(each.said), list(each.acts.values())) for each in self._found.values())
         for role, text, meant, other in find_ambiguities(domain, situations, tries):
             advice = "word them differently"
             if meant.name == other.name:

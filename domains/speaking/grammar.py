@@ -103,7 +103,9 @@ class Grammar:
         """[slots, 2]: the first of the pieces that say each value in its slot, and how many there are."""
         size = len(self._values)
         if len(self._table) < len(self._slots) * size:
-            self._table = np.concatenate([self._table, np.zeros((len(self._slots) * size - len(self._table), 2), np.int32)])
+            self._table = np.concatenate(
+                [self._table, np.zeros((len(self._slots) * size - len(self._table), 2), np.int32)]
+            )
         keys = rows * size + values
         for key in np.unique(keys[self._table[keys, 1] == 0]).tolist():
             slot, value = self._slots[key // size], self._values[key % size]

@@ -216,7 +216,10 @@ def _cues(key: str, actions: Sequence[str], objects: Objects, askable: Sequence[
         raise place.past_limit(f"a template words more moves than the limit of {MAX_MOVES}")
     if more not in ([], [CONTINUED]) and (more[0] != AFTER or len(more) < 2):
         raise place.error(f"'{key}' is no key; write 'A', 'A + B', 'A {CONTINUED}' or 'A {AFTER} B'")
-    for given, known, what in ((moves, actions, "that this role says"), (more[1:], objects.parameters, "of the domain")):
+    for given, known, what in (
+        (moves, actions, "that this role says"),
+        (more[1:], objects.parameters, "of the domain"),
+    ):
         for action in given:
             if action not in known:
                 raise place.error(f"'{action}' is not an action {what}{did_you_mean(action, known)}")
@@ -257,3 +260,9 @@ def _stock_templates(details: Details, role: int) -> dict[Cue, list[Template]]:
                     cue = Cue(name, tuple(detail.name for detail in group))
                     found[cue] = [scope.template(Written(text, STOCK), name, (), extra) for text in texts]
     return found
+
+
+def stock_phrasing(roles: tuple[str, str]) -> Phrasing:
+    """The built-in wording of asides, for a task that has no templates of its own."""
+    details = Details()
+    return Phrasing(roles, {}, lambda kind: (), {}, details, (None, None), ({}, {}), partial(_stock_templates, details))

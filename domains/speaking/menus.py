@@ -75,7 +75,9 @@ class Menus:
         """The clauses of dialogues in which only moves are said. `random` gives a number for each of some steps."""
         everything = np.arange(len(steps.actions))
         if not self.situated:
-            return Clauses(steps.dialogues, steps.roles, self._plain[steps.actions, steps.roles], steps.arguments, everything)
+            return Clauses(
+                steps.dialogues, steps.roles, self._plain[steps.actions, steps.roles], steps.arguments, everything
+            )
         firsts = begins(2 * steps.dialogues + steps.roles)
         at = np.flatnonzero(firsts)
         ends = np.append(at[1:], len(firsts))[np.cumsum(firsts) - 1]
@@ -102,7 +104,9 @@ class Menus:
             columns = columns + arities
         return Clauses(dialogues, self.cues.roles[cues], cues, values, first_steps)
 
-    def moves(self, steps: Steps, at: Numbers, firsts: Flags, ends: Numbers, allowed: Numbers, random: Random64) -> Numbers:
+    def moves(
+        self, steps: Steps, at: Numbers, firsts: Flags, ends: Numbers, allowed: Numbers, random: Random64
+    ) -> Numbers:
         """A cue for each of the steps `at`, which may also say the next steps of its turn and the `allowed` details.
 
         `firsts` marks the steps that begin a turn, and `ends` has the step at which each one's turn ends.
@@ -145,7 +149,9 @@ class Menus:
         weights = {}
         for cue in fitting:
             in_order = 1 if self.cues.masks[cue] & wanted & -wanted else 0.1 * (name == ASK)
-            weights[cue] = in_order * 8 ** self._count(cue, wanted) * (2 if self.cues.listed[cue][1].name == name else 1)
+            weights[cue] = (
+                in_order * 8 ** self._count(cue, wanted) * (2 if self.cues.listed[cue][1].name == name else 1)
+            )
         return _menu(weights)
 
     def _count(self, cue: int, details: int) -> int:

@@ -102,7 +102,9 @@ class Phrasing:
 
     def says(self, role: int) -> dict[str, list[Template]]:
         """The templates that word each of a role's actions and nothing else."""
-        return {cue.name: some for cue, some in self.written[role].items() if cue == Cue(cue.name) and len(cue.moves) == 1}
+        return {
+            cue.name: some for cue, some in self.written[role].items() if cue == Cue(cue.name) and len(cue.moves) == 1
+        }
 
     def detail_acts(self, role: int, cue: Cue) -> list[str]:
         """The name of the act that a cue makes about each of its details."""

@@ -50,7 +50,9 @@ class Speaker:
             said = sentences[among]
         return records
 
-    def _word(self, turns: Turns, some: Numbers | None, styles: Numbers, random: Random64, told: Numbers | None) -> Worded:
+    def _word(
+        self, turns: Turns, some: Numbers | None, styles: Numbers, random: Random64, told: Numbers | None
+    ) -> Worded:
         """`some` picks turns, and the other arguments have an item for each of those."""
         return self._writer.write(turns if some is None else turns.take(some), styles, random, told)
 
@@ -71,7 +73,9 @@ class RecallingSpeaker(Speaker):
         self._records = np.empty(1 << _TABLE_BITS, np.object_)
         self._sentences = np.zeros((1 << _TABLE_BITS, 1), np.uint32)
 
-    def _word(self, turns: Turns, some: Numbers | None, styles: Numbers, random: Random64, told: Numbers | None) -> Worded:
+    def _word(
+        self, turns: Turns, some: Numbers | None, styles: Numbers, random: Random64, told: Numbers | None
+    ) -> Worded:
         if self._keys is None or self._keys[0] is not turns:
             self._keys = turns, self._digests(turns), self._variants[turns.clauses.cues[turns.starts]]
         _, digests, variants = self._keys
@@ -82,7 +86,9 @@ class RecallingSpeaker(Speaker):
             self._forget()
         places, new = self._table.places(keys)
         if len(new):
-            records, sentences = self._writer.write(turns.take(new if some is None else some[new]), styles[new], keys[new])
+            records, sentences = self._writer.write(
+                turns.take(new if some is None else some[new]), styles[new], keys[new]
+            )
             self._sentences = _widened(self._sentences, sentences.shape[1])
             self._records[places[new]] = records
             self._sentences[places[new]] = _widened(sentences, self._sentences.shape[1])
