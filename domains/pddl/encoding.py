@@ -13,9 +13,9 @@ from ...planner.play import Played
 from ...planner.search.masks import Flags, Numbers
 from ...runtime.memo import Memo
 from ..record import Dialogue, act_record, dialogue_id
+from ..speaking.cast import Cast
 from ..speaking.clauses import Cues, Steps, Turns
 from ..speaking.menus import Menus
-from ..speaking.cast import Cast
 from ..speaking.saying import MOST_DIALOGUES, RecallingSpeaker, Speaker
 from ..speaking.staging import Stage
 from ..speaking.turns import MOST_TURNS

@@ -28,7 +28,7 @@ class Clauses(NamedTuple):
     cues: Numbers
     """Positions in `Cues.listed`."""
     values: Numbers
-    """[clauses, `Cues.width`]: the arguments of its moves, then a value for each detail, as positions in `Cues.values`."""
+    """[clauses, `Cues.width`]: the arguments of its moves, then each detail, as positions in `Cues.values`."""
     steps: Numbers
     """The step of its first move, or -1."""
 

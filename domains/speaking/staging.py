@@ -9,9 +9,9 @@ import numpy as np
 
 from ...planner.chance import happens, random_at
 from ...planner.search.masks import Flags, Numbers, Random64
-from ..asides import ACKNOWLEDGE, ANSWER, ASK, CHAT, CORRECT, GREET, QUESTION, READ_BACK, TELL, WAIT
+from ..asides import ACKNOWLEDGE, ASK, CHAT, CORRECT, GREET, QUESTION, READ_BACK, TELL, WAIT
 from .arrays import begins, pick
-from .clauses import Clauses, Cues, Steps
+from .clauses import Clauses, Steps
 from .menus import Menus
 from .phrasing import ANSWER as DETAIL_ANSWER
 from .phrasing import Cue
