@@ -109,6 +109,30 @@ def compare(as_json: bool, plot: str | None, show: int, **arguments: Any) -> Non
     results.report_trouble(comparison.results.values())
 
 
+@click.command(epilog=options.SPECS)
+@click.option("--agent", required=True, metavar="SPEC", help="The agent under test. It plays both roles.")
+@click.option("--domain", "domains", multiple=True, metavar="NAME", help="Play only this domain of the suite.")
+@_trials
+@options.timeout
+@options.nlu
+@click.option("-o", "--output", type=options.FILE, metavar="DIR", help="Write the transcripts into this folder.")
+@options.force
+@click.option("--resume", is_flag=True, help="Go on with a run that was stopped.")
+@options.workers
+@options.as_json
+def bench(as_json: bool, **arguments: Any) -> None:
+    """Play an agent in one fixed suite of the bundled domains, beside planner and random."""
+    from .. import agents
+
+    with _quiet_agents():
+        played = agents.bench(**arguments, progress=options.watched())
+    if as_json:
+        options.print_json(played.to_json())
+    else:
+        results.print_bench(played)
+    results.report_trouble(part.results["agent"] for part in played.parts)
+
+
 @click.command("check-agent", epilog=options.SPECS)
 @click.argument("domain")
 @click.option("--agent", required=True, metavar="SPEC")
@@ -124,4 +148,4 @@ def check_agent(**arguments: Any) -> None:
     click.echo("The agent keeps the protocol.")
 
 
-COMMANDS = (selfplay, compare, check_agent)
+COMMANDS = (selfplay, compare, bench, check_agent)

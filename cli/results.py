@@ -8,6 +8,7 @@ import click
 from . import options
 
 if TYPE_CHECKING:
+    from ..agents.benchmark import Bench
     from ..simulator import Result
     from ..simulator.comparison import Difference
 
@@ -101,6 +102,26 @@ def print_differences(differences: "Sequence[Difference]") -> None:
             rows.append([_label(name), *(each.estimates[name].format(f"+{_style(name)}") for each in differences)])
         click.echo()
         options.print_table(rows)
+
+
+def print_bench(bench: "Bench") -> None:
+    runs = [part.results["agent"] for part in bench.parts]
+    trials = runs[0].trials
+    click.echo(
+        f"Suite {bench.suite}: {bench.agent} against planner, {runs[0].n // trials} scenarios a row. "
+        "In brackets: 95% intervals.\n"
+    )
+    columns = {"Valid deals": "valid"} | ({f"pass^{trials}": f"pass^k.{trials}"} if trials > 1 else {})
+    rows = [["", "Reward", "planner's", "random's", *columns, "planner's", "Read exactly", "Trained on"]]
+    for (domain, role, results), run in zip(bench.parts, runs, strict=True):
+        rewards = (each.estimates[f"reward.{role}"].format(".2f") for each in results.values())
+        shares = (run.estimates[name].format(".0%") for name in columns.values())
+        more = (results["planner"].valid, run.reading[role]["exact"], run.agent.seen)
+        rows.append([f"{domain}: {role}", *rewards, *shares, *("-" if x is None else f"{x:.0%}" for x in more)])
+    rewards = (bench.overall(player).format(".2f") for player in bench.parts[0].results)
+    valid = bench.overall("agent", "valid").format(".0%"), f"{bench.overall('planner', 'valid').value:.0%}"
+    rows.append(["Mean", *rewards, valid[0], *[""] * (trials > 1), valid[1], "", ""])
+    options.print_table(row if any(run.agent.seen is not None for run in runs) else row[:-1] for row in rows)
 
 
 def report_trouble(results: "Iterable[Result]") -> None:

@@ -12,10 +12,11 @@ from ..domains.view import Goal, Reply, Speech, View
 from ..planner import Act
 from ..planner.chance import random_at, streams
 from ..planner.play import tie_streams
+from ..planner.search.masks import Random64
 from .answers import stock_answer
 from .episode import Episode, Said
 from .protocol import Failure
-from .referee import Referee, as_speech, runs_of
+from .referee import Referee, as_speech
 
 
 class Loop:
@@ -50,20 +51,20 @@ class Loop:
         self._has_lookups = [bool(referee.domain.lookups(role)) for role in (0, 1)]
         self._calls: dict[int, list[CallRecord]] = {}
 
-    def _streams(self, draw: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        numbers = np.array([episode.number for episode in self.episodes], np.uint64)
+    def _streams(self, draw: Callable[[Any], Random64]) -> Random64:
+        """A stream for each dialogue, by its scenario's number and its trial."""
+        drawn = draw(np.array([episode.number for episode in self.episodes], np.uint64))
         trials = np.array([episode.trial for episode in self.episodes], np.int64)
-        drawn = draw(numbers)
         return np.where(trials > 0, random_at(drawn, -1 - trials), drawn) if trials.any() else drawn
 
     @cached_property
-    def _ties(self) -> np.ndarray:
+    def _ties(self) -> Random64:
         """The generator's own streams, so that two planners repeat its acts."""
-        return self._streams(partial(_by_number, partial(tie_streams, self.referee.seed)))
+        return self._streams(partial(tie_streams, self.referee.seed))
 
     @cached_property
     def _ids(self) -> list[str]:
-        tokens = self._streams(partial(_by_number, partial(streams, self.referee.seed, f"ids {self._purpose}")))
+        tokens = self._streams(partial(streams, self.referee.seed, f"ids {self._purpose}"))
         return [f"{token:016x}" for token in tokens.tolist()]
 
     def views(self, role: int | None = None, among: Iterable[int] | None = None) -> dict[int, View]:
@@ -191,12 +192,6 @@ class Loop:
         episode.trial = self.episodes[position].trial
         self.referee.restore(episode, record)
         return episode
-
-
-def _by_number(draw: Callable[[range], np.ndarray], numbers: np.ndarray) -> np.ndarray:
-    """What `draw` gives for ranges of numbers, for numbers in any order."""
-    distinct, places = np.unique(numbers, return_inverse=True)
-    return np.concatenate([draw(run) for run in runs_of(distinct.tolist())])[places]
 
 
 def _noting(read: list[bool], options: Callable[[], tuple[Act, ...]]) -> tuple[Act, ...]:

@@ -32,7 +32,7 @@ def as_speech(reply: Reply) -> Speech:
     return Speech("", (reply,) if isinstance(reply, Act) else reply)
 
 
-def runs_of(numbers: Iterable[int]) -> Iterator[range]:
+def _runs_of(numbers: Iterable[int]) -> Iterator[range]:
     """Ascending numbers, as the fewest ranges."""
     for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         members = [number for _, number in run]
@@ -107,7 +107,7 @@ class Referee(ABC, Generic[E]):
             places[number].append(position)
         begun: dict[int, E] = {}
         for trial in range(max(map(len, places.values()))):
-            for run in runs_of(sorted(number for number, positions in places.items() if len(positions) > trial)):
+            for run in _runs_of(sorted(number for number, positions in places.items() if len(positions) > trial)):
                 for episode in self.episodes(run):
                     episode.trial = trial
                     begun[places[episode.number][trial]] = episode

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from ...corpus.exports.rasa.names import START, goal_slot
+from ...corpus.exports.rasa.names import START, detail_slot, goal_slot
 from ...domains import TaskLike, load_task
 from ...simulator import View
 from .client import WEBHOOK, Ask, RasaClient, RasaError, as_message
@@ -53,12 +53,13 @@ class RasaAgent:
         return self._client.each(self._turn, views)
 
     async def _turn(self, ask: Ask, view: View) -> str:
-        heard = [turn.text for turn in view.history if turn.role != view.role]
+        history = [turn for turn in view.history if any(act.kind != "aside" for act in turn.acts)]
+        heard = [turn.text for turn in history if turn.role != view.role]
         sender = self._senders.get(view.dialogue_id)
-        if sender is None or len(view.history) < 2 or view.unclear:
+        if sender is None or len(history) < 2 or view.unclear:
             sender = await self._begin(ask, view)
             # To try a turn again, or to join a dialogue halfway, the bot hears it all anew.
-            if view.history and view.history[0].role == view.role:
+            if history and history[0].role == view.role:
                 await self._say(ask, sender, None)
             for text in heard[:-1]:
                 await self._say(ask, sender, text)
@@ -74,9 +75,9 @@ class RasaAgent:
         if len(self._senders) > _REMEMBERED:
             del self._senders[next(iter(self._senders))]
         sender = f"foretalk-{secrets.token_hex(12)}"
-        if self._slots:
-            goal = zip(self._slots, view.goal.vector, strict=True)
-            events = [{"event": "slot", "name": slot, "value": bool(bit)} for slot, bit in goal]
+        slots: dict[str, object] = dict(zip(self._slots, map(bool, view.goal.vector), strict=True))
+        slots |= {detail_slot(name, is_own=True): value for name, value in view.goal.record.get("details", {}).items()}
+        if events := [{"event": "slot", "name": slot, "value": value} for slot, value in slots.items()]:
             await ask(f"/conversations/{sender}/tracker/events", events)
         self._senders[view.dialogue_id] = sender
         return sender
