@@ -58,24 +58,28 @@ def _unpadded(value: Any, hint: Any) -> Any:
     return int(value) if kind is int and isinstance(value, float) and value.is_integer() else value
 
 
-def goal_fault(goal: GoalRecord, names: Sequence[str]) -> str | None:
+def _goal_fault(goal: GoalRecord, names: Sequence[str]) -> str | None:
     """How a goal disagrees with the facts that a task's vector stands for, if it does. It may hold further facts."""
     facts, vector = goal["facts"], goal["vector"]
     if len(vector) != len(names):
         return f"its vector has {len(vector):,} places, not {len(names):,}"
-    if (marked := list(compress(names, vector))) == facts:
-        return None
-    if missing := sorted(set(marked).difference(facts)):
+    marked = set(compress(names, vector))
+    if missing := sorted(marked.difference(facts)):
         return f"its vector says {missing[0]}, which its facts lack"
-    unmarked = sorted(set(facts).intersection(names).difference(marked))
+    others = set(facts) - marked
+    unmarked = others and sorted(others.intersection(names))
     return f"its facts hold {unmarked[0]}, which its vector denies" if unmarked else None
 
 
 def goals_fault(dialogue: Dialogue, vectors: Mapping[str, Sequence[str]]) -> str | None:
     """The end of a sentence about a dialogue whose goals are not of the task that has these `vectors`."""
-    if dialogue["goals"].keys() != vectors.keys():
-        return f"does not have the domain's roles, {' and '.join(vectors)}"
-    for role, goal in dialogue["goals"].items():
-        if fault := goal_fault(goal, vectors[role]):
+    goals = dialogue["goals"]
+    for role, names in vectors.items():
+        if (goal := goals.get(role)) is None or len(goals) != len(vectors):
+            return f"does not have the domain's roles, {' and '.join(vectors)}"
+        vector = goal["vector"]
+        if (len(vector) != len(names) or [*compress(names, vector)] != goal["facts"]) and (
+            fault := _goal_fault(goal, names)
+        ):
             return f"gives '{role}' a goal that does not fit the domain: {fault}"
     return None

@@ -47,6 +47,9 @@ def write_chunks(file: BinaryIO, chunks: Iterable[bytes]) -> Size:
 
 
 def json_lines(dialogues: Iterable[Dialogue]) -> Iterator[bytes]:
+    """A source that has its records as JSON already may offer them by a method `json_lines`."""
+    if own := getattr(dialogues, "json_lines", None):
+        return own()
     return (orjson.dumps(dialogue, option=orjson.OPT_APPEND_NEWLINE) for dialogue in dialogues)
 
 

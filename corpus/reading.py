@@ -56,10 +56,11 @@ def is_public_format(line: bytes) -> bool:
 
 def parse_dialogues(path: str | Path, lines: Lines, whole: bool = True) -> Iterator[Dialogue]:
     """The first line tells the format. Unless records are `whole`, keys that Foretalk does not know may be left out."""
-    if first := next(lines, None):
-        lines = chain([first], lines)
-        parse = next((parse for begins, parse in _PUBLIC_FORMATS if begins(first[1])), None)
-        yield from parse(path, lines) if parse else parse_lines(str(path), lines, whole)
+    if not (first := next(lines, None)):
+        return iter(())
+    parse = next((parse for begins, parse in _PUBLIC_FORMATS if begins(first[1])), None)
+    lines = chain([first], lines)
+    return parse(path, lines) if parse else parse_lines(str(path), lines, whole)
 
 
 def check_described(path: str | Path, meta: Meta, dialogue: Dialogue) -> None:
@@ -84,7 +85,12 @@ def read(path: str | Path, task: Task | None = None, *, whole: bool = True) -> I
     Each goal's facts and vector must agree with `task`, or else with the corpus's description. Reading is faster if
     records need not be `whole`: keys that Foretalk does not know may then be left out.
     """
-    dialogues, meta = parse_dialogues(path, corpus_lines(path), whole), read_meta(path)
+    yield from checked(path, parse_dialogues(path, corpus_lines(path), whole), task)
+
+
+def checked(path: str | Path, dialogues: Iterator[Dialogue], task: Task | None) -> Iterator[Dialogue]:
+    """The dialogues of the corpus at `path`, each refused as `read` refuses it."""
+    meta = read_meta(path)
     vectors = task.vectors if task else meta and meta["vectors"]
     for dialogue in dialogues:
         if meta and not task:

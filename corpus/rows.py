@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any
 
 import orjson
@@ -26,19 +27,21 @@ TURN_COLUMNS = (
 _IN_TURN_COLUMNS = {"role", "text", "act", "spans", "violation", "results"}
 _IN_GOAL_COLUMNS = {"facts", "vector"}
 _IN_DIALOGUE_COLUMNS = {"id", "domain", "goals", "turns", "outcome", "feasible"}
+_role = itemgetter("role")
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@\uff0d\uff1d\uff0b\uff20])")
 
 
 def _flat(value: Any) -> Cell:
-    return orjson.dumps(value).decode() if isinstance(value, dict | list) else value
+    return orjson.dumps(value).decode() if type(value) in (dict, list) else value
 
 
 def _further(part: Mapping[str, Any], placed: set[str], keys: tuple[str, ...]) -> Cells:
     """A cell for each of `keys`, and one for all else that is not `placed` in a column. No cells if all are empty."""
-    if part.keys() <= placed:
+    if placed.issuperset(part):
         return ()
-    rest = {key: value for key, value in part.items() if key not in placed}
-    return (*[_flat(rest.pop(key, None)) for key in keys], _flat(rest or None))
+    others = part.keys() - placed - {*keys}
+    rest = {key: value for key, value in part.items() if key in others} if others else None
+    return (*[_flat(part[key]) if key in part else None for key in keys], _flat(rest))
 
 
 def _said(turn: TurnRecord) -> Cells:
@@ -64,7 +67,9 @@ class Rows:
 
     def _ending(self, dialogue: Dialogue) -> Cells:
         """The last cells of each of a dialogue's rows, or none if all are empty."""
-        roles = {turn["role"] for turn in dialogue["turns"]}
+        roles = set(map(_role, dialogue["turns"]))
+        if len(dialogue) == len(_IN_DIALOGUE_COLUMNS) and roles.issuperset(dialogue["goals"]):
+            return ()
         rest: dict[str, Any] = {key: dialogue[key] for key in dialogue if key not in _IN_DIALOGUE_COLUMNS}
         if not roles.issuperset(dialogue["goals"]):  # A side that never spoke has no row for its goal.
             rest["silent_goals"] = {role: goal for role, goal in dialogue["goals"].items() if role not in roles}
@@ -97,32 +102,33 @@ class Rows:
 
     def csv(self, dialogues: Iterable[Dialogue]) -> Iterator[bytes]:
         """The rows of `of` as CSV, a dialogue at a time. What rows have in common is quoted only once."""
-        header = "\ufeff" + ",".join(each if each in TURN_COLUMNS else _quoted(each) for each in self.columns) + "\r\n"
+        names = ",".join(each if each in TURN_COLUMNS else _quoted(each) for each in self.columns)
+        header = f"{names}\r\n".encode("utf-8-sig")  # Excel reads UTF-8 only after the byte-order mark.
         no_turn, no_goal, no_ending = "," * len(_TURN_KEYS), "," * len(_GOAL_KEYS), _joined(self._no_ending())
-        quoted, turns = Memo(_quoted), dict[bytes, tuple[str, str]]()
+        quoted, numerals, dumps = Memo(_quoted), Memo[int, bytes](b"%d".__mod__), orjson.dumps
+        turns: dict[bytes, tuple[bytes, bytes]] = {}
+
+        def goal_cells(goal: GoalRecord, result: str, ending: str) -> tuple[bytes, bytes]:
+            further = _joined(_further(goal, _IN_GOAL_COLUMNS, _GOAL_KEYS)) if len(goal) > len(_NO_GOAL) else no_goal
+            return f"{_quoted(' '.join(goal['facts']))},{result}".encode(), f"{further},{ending}\r\n".encode()
+
         for dialogue in dialogues:
-            head = f"{_quoted(dialogue['id'])},{quoted[dialogue['domain']]}"
+            head = f"{_quoted(dialogue['id'])},{quoted[dialogue['domain']]},".encode()
             result = f"{quoted[dialogue['outcome']]},{dialogue['feasible']}"
             ending = _joined(self._ending(dialogue)) or no_ending
-            goals = {
-                role: (
-                    f"{_quoted(' '.join(goal['facts']))},{result}",
-                    f"{_joined(_further(goal, _IN_GOAL_COLUMNS, _GOAL_KEYS)) or no_goal},{ending}\r\n",
-                )
-                for role, goal in dialogue["goals"].items()
-            }
+            goals = {role: goal_cells(goal, result, ending) for role, goal in dialogue["goals"].items()}
             if len(turns) > _REMEMBERED:
                 turns.clear()
             rows = [header]
             for number, turn in enumerate(dialogue["turns"]):
-                if (cells := turns.get(key := orjson.dumps(turn))) is None:
+                if (cells := turns.get(key := dumps(turn))) is None:
                     further = _joined(_further(turn, _IN_TURN_COLUMNS, _TURN_KEYS)) or no_turn
-                    cells = turns[key] = _joined(_said(turn)), further
-                goal, last = goals.get(turn["role"]) or (f'"",{result}', f"{no_goal},{ending}\r\n")
-                rows.append(f"{head},{number},{cells[0]},{goal},{cells[1]},{last}")
-            if len(rows) > 1:
-                yield "".join(rows).encode()
-                header = ""  # It began with the byte-order mark, without which Excel reads no UTF-8.
+                    cells = turns[key] = f",{_joined(_said(turn))},".encode(), f",{further},".encode()
+                goal, last = goals.get(turn["role"]) or goal_cells(_NO_GOAL, result, ending)
+                rows += (head, numerals[number], cells[0], goal, cells[1], last)
+            if dialogue["turns"]:
+                yield b"".join(rows)
+                header = b""
 
 
 _NO_GOAL: GoalRecord = {"facts": [], "vector": []}
@@ -135,4 +141,6 @@ def _quoted(text: str) -> str:
 
 
 def _joined(cells: Cells) -> str:
+    if not cells:
+        return ""
     return ",".join(["" if each is None else _quoted(each) if type(each) is str else str(each) for each in cells])

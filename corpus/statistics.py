@@ -5,13 +5,14 @@ import re
 from array import array
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 import orjson
 
-from ..domains.record import Dialogue, TurnRecord, act_records
+from ..domains.record import Dialogue, TurnRecord
 from ..domains.task import Task
 from ..runtime.errors import ForetalkError
 from ..runtime.progress import progress_bar
@@ -22,7 +23,10 @@ VARIETY_WORDS = 20_000
 
 _WORD = re.compile(r"<value>|\w+(?:['\u2019]\w+)*")
 _REMEMBERED = 1 << 14
-_FLUSH = 1 << 12
+_AT_ONCE = 32
+_PLAIN_TURN = len(TurnRecord.__required_keys__)
+_BLANKS = bytes(chr(code).isspace() for code in range(256))
+_text, _act, _name = itemgetter("text"), itemgetter("act"), itemgetter("name")
 
 
 @dataclass(frozen=True)
@@ -83,8 +87,8 @@ class _Variety:
 class _Deals:
     """The valid deals of a task that has points."""
 
-    def __init__(self, task: Task | None) -> None:
-        self._task = task
+    def __init__(self, path: str | Path, task: Task | None) -> None:
+        self._path, self._task = path, task
         self._frontiers: dict[bytes, list[tuple[float, float]] | None] = {}
         self.points = 0.0
         self.sides = self.judged = self.optimal = 0
@@ -97,75 +101,87 @@ class _Deals:
         if (key := orjson.dumps(dialogue["goals"])) not in self._frontiers:
             if len(self._frontiers) > _REMEMBERED:
                 self._frontiers.clear()
-            self._frontiers[key] = self._task.frontier(dialogue["goals"])
+            try:
+                self._frontiers[key] = self._task.frontier(dialogue["goals"])
+            except (ForetalkError, ValueError, LookupError):
+                raise ForetalkError(f"{self._path}: the goals of '{dialogue['id']}' do not fit its domain") from None
         if (frontier := self._frontiers[key]) is not None:
             first, second = (scores.get(role, 0) for role in self._task.roles)
             self.judged += 1
             self.optimal += any(math.isclose(a, first) and math.isclose(b, second) for a, b in frontier)
 
 
+class _Counts:
+    """What is counted for every dialogue. It takes a few at a time, so that most loops run inside the interpreter."""
+
+    def __init__(self) -> None:
+        self.words = self.turns = self.feasible = self.lookups = 0
+        self.outcomes, self.acts, self.styles = Counter[str](), Counter[str](), Counter[str]()
+        self.personas = Counter[tuple[str, str]]()
+        self.transcripts, self.sequences = array("q"), array("q")
+
+    def add(self, dialogues: list[Dialogue]) -> None:
+        talks = [dialogue["turns"] for dialogue in dialogues]
+        turns = list(chain.from_iterable(talks))
+        texts = ["\n".join(map(_text, talk)) for talk in talks]
+        if sum(map(len, turns)) == _PLAIN_TURN * len(turns):
+            said = [[*map(_act, talk)] for talk in talks]
+        else:
+            said = [[act for turn in talk for act in turn.get("acts") or (turn["act"],)] for talk in talks]
+            self.lookups += sum([len(turn["calls"]) for turn in turns if "calls" in turn])
+        self.acts.update(map(_name, filter(None, chain.from_iterable(said))))
+        self.words += _count_words(" ".join(texts))
+        self.turns += len(turns)
+        self.feasible += sum([dialogue["feasible"] for dialogue in dialogues])
+        self.outcomes.update([dialogue["outcome"] for dialogue in dialogues])
+        self.transcripts.extend(map(hash, texts))
+        self.sequences.extend(map(hash, map(orjson.dumps, said)))
+        goals = [goal for dialogue in dialogues for goal in dialogue["goals"].values()]
+        self.personas.update(chain.from_iterable([goal["persona"].items() for goal in goals if "persona" in goal]))
+        self.styles.update([goal["style"] for goal in goals if "style" in goal])
+
+
+def _count_words(text: str) -> int:
+    """As `len(text.split())`, which is several times slower, since it makes the words."""
+    if not text.isascii():
+        return len(text.split())
+    blank = np.frombuffer(f" {text}".encode().translate(_BLANKS), np.bool_)
+    return int(np.count_nonzero(blank[:-1] > blank[1:]))
+
+
 def stats(path: str | Path, *, progress: bool = False) -> Stats:
     """Count a corpus in one pass."""
-    meta, rest = read_meta(path), read(path, whole=False)
-    if not (first := next(rest, None)):
-        raise ForetalkError(f"{path}: holds no dialogues")
-    words = turns = feasible = lookups = 0
-    outcomes, acts, personas, styles = (Counter[str]() for _ in range(4))
-    transcripts, sequences, names = array("q"), array("q"), list[str]()
-    variety, deals = _Variety(), None
+    meta, dialogues = read_meta(path), read(path, whole=False)
+    counts, variety, deals = _Counts(), _Variety(), None
     with progress_bar(progress, meta and meta["dialogues"]) as advance:
-        for dialogue in chain([first], rest):
-            own = dialogue["turns"]
-            text = "\n".join([turn["text"] for turn in own])
-            said = [turn["act"] for turn in own]
-            if sum(map(len, own)) > 4 * len(own):  # Some turn has more than its role, text, act and spans.
-                said = [act for turn in own for act in act_records(turn) or [None]]
-                lookups += sum([len(turn["calls"]) for turn in own if "calls" in turn])
-            names += [act["name"] for act in said if act]
-            words += len(text.split())
-            turns += len(own)
-            feasible += dialogue["feasible"]
-            outcomes[dialogue["outcome"]] += 1
-            transcripts.append(hash(text))
-            sequences.append(hash(orjson.dumps(said)))
-            for goal in dialogue["goals"].values():
-                if "persona" in goal:
-                    personas.update(map("=".join, goal["persona"].items()))
-                if "style" in goal:
-                    styles[goal["style"]] += 1
+        while some := list(islice(dialogues, _AT_ONCE)):
+            counts.add(some)
             if variety.words < VARIETY_WORDS:
-                variety.add(own)
-            if "scores" in dialogue and dialogue["outcome"] == "agreed":
-                deals = deals or _Deals(task_of(path, meta, dialogue))
-                try:
+                variety.add([turn for dialogue in some for turn in dialogue["turns"]])
+            for dialogue in some:
+                if "scores" in dialogue and dialogue["outcome"] == "agreed":
+                    deals = deals or _Deals(path, task_of(path, meta, dialogue))
                     deals.add(dialogue, dialogue["scores"])
-                except (ForetalkError, ValueError, LookupError):
-                    raise ForetalkError(
-                        f"{path}: dialogue '{dialogue['id']}' has goals that do not fit its domain"
-                    ) from None
-            if len(names) > _FLUSH:
-                acts.update(names)
-                names.clear()
-            advance(1)
-    acts.update(names)
-    count = outcomes.total()
+            advance(len(some))
+    if not (count := counts.outcomes.total()):
+        raise ForetalkError(f"{path}: holds no dialogues")
     return Stats(
         dialogues=count,
-        turns_per_dialogue=turns / count,
-        words_per_turn=words / max(turns, 1),
-        words=words,
-        agreed=outcomes["agreed"] / count,
-        samples=turns,
-        feasible=feasible / count,
-        distinct=_distinct(transcripts) / count,
-        distinct_acts=_distinct(sequences) / count,
-        outcomes=dict(outcomes.most_common()),
-        acts=dict(acts.most_common()),
+        turns_per_dialogue=counts.turns / count,
+        words_per_turn=counts.words / max(counts.turns, 1),
+        words=counts.words,
+        agreed=counts.outcomes["agreed"] / count,
+        samples=counts.turns,
+        feasible=counts.feasible / count,
+        distinct=_distinct(counts.transcripts) / count,
+        distinct_acts=_distinct(counts.sequences) / count,
+        outcomes=dict(counts.outcomes.most_common()),
+        acts=dict(counts.acts.most_common()),
         variety=len(variety.triples),
         variety_words=variety.words,
-        personas=dict(sorted(personas.items())),
-        styles=dict(styles.most_common()),
-        lookups=lookups,
+        personas={"=".join(trait): times for trait, times in sorted(counts.personas.items())},
+        styles=dict(counts.styles.most_common()),
+        lookups=counts.lookups,
         deal_score=deals.points / deals.sides if deals and deals.sides else None,
         pareto=deals.optimal / deals.judged if deals and deals.judged else None,
     )

@@ -97,7 +97,7 @@ def new_files(paths: Sequence[Path], force: bool) -> Generator[list[BinaryIO]]:
     files: list[BinaryIO] = []
     try:
         for partial in partials:
-            files.append(partial.open("xb"))
+            files.append(partial.open("xb", 1 << 18))
         yield files
         for file, partial in zip(files, partials, strict=True):
             file.close()
@@ -126,7 +126,7 @@ def open_stream(number: int) -> Generator[BinaryIO]:
         except io.UnsupportedOperation:  # The program has replaced sys.stdout, as test runners do.
             yield sys.stdout.buffer
             return
-    with open(os.dup(number), "wb") as stream:
+    with open(os.dup(number), "wb", 1 << 18) as stream:
         yield stream
 
 

@@ -63,7 +63,7 @@ def export(
                 raise ForetalkError(f"{shown(output)}: is the corpus that is being exported; name another file")
         check_free([output], force)
 
-    sources = [Source(each, role, domain, whole=to in _RECORDS) for each in paths]
+    sources = [Source(each, role, domain, whole=to in ("parquet", "csv")) for each in paths]
     for source in sources:
         if (source.name, source.roles) != (sources[0].name, sources[0].roles):
             raise ForetalkError(f"{source.path}: is not of the domain '{sources[0].name}'; export one domain at a time")

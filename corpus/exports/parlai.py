@@ -22,21 +22,25 @@ def parlai_lines(source: Source) -> Iterator[bytes]:
 
     def escape(text: str) -> str:
         nonlocal joined
-        text, changes = _PARLAI_ESCAPE.subn(_WORD_JOINER, text)  # The format cannot escape its own escapes.
-        joined = joined or bool(changes)
+        if "\\" in text or "__" in text:
+            text, changes = _PARLAI_ESCAPE.subn(_WORD_JOINER, text)  # The format cannot escape its own escapes.
+            joined = joined or bool(changes)
         return text.replace("\t", r"\t").replace("\n", r"\n").replace("|", "__PIPE__") or SILENCE
 
-    escaped = Memo(escape)
+    goals = Memo(escape, 1 << 12)
     for dialogue in source:
         turns = heard_turns(dialogue)
-        if not any(turn["role"] == source.role for turn in turns):
+        opens = bool(turns) and turns[0]["role"] == source.role
+        if not (opens or len(turns) > 1):
             continue
-        texts = [SILENCE] * (turns[0]["role"] == source.role) + [escaped[turn["text"]] for turn in turns]
-        texts += [SILENCE] * (len(texts) % 2)
+        texts = [turn["text"] for turn in turns]
+        if not all(texts) or escape(whole := " ".join(texts)) != whole:
+            texts = list(map(escape, texts))
+        texts = [SILENCE] * opens + texts + [SILENCE] * ((len(texts) + opens) % 2)
         if goal := source.goal_text(dialogue, source.role):
-            texts[0] = escaped[goal] + r"\n" + texts[0]
-        lines = [f"text:{text}\tlabels:{label}" for text, label in zip(texts[::2], texts[1::2], strict=True)]
-        yield ("\n".join(lines) + "\tepisode_done:True\n").encode()
+            texts[0] = goals[goal] + r"\n" + texts[0]
+        lines = "\ntext:".join(map("\tlabels:".join, zip(texts[::2], texts[1::2], strict=True)))
+        yield f"text:{lines}\tepisode_done:True\n".encode()
     if joined:
         _log.warning(
             r"ParlAI would take a \n, \t or __PIPE__ in these texts for an escape; an invisible U+2060 now splits each"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
 import orjson
@@ -11,8 +12,9 @@ from ...domains.folders import TaskLike, load_task
 from ...domains.record import ActRecord, Dialogue, SpanRecord, TurnRecord, act_records
 from ...domains.task import Task
 from ...runtime.errors import ForetalkError, did_you_mean
+from ..decoding import parse_dialogue
 from ..description import read_meta, task_of
-from ..reading import read
+from ..reading import Lines, checked, corpus_lines, is_public_format, parse_dialogues
 
 _REMEMBERED = 1 << 14
 _FINISHED = ("agreed", "disagreed", "unlabelled")
@@ -33,7 +35,8 @@ class Source:
         """Why a format writes fewer dialogues than it reads."""
         self.advance: Callable[[int], object] = lambda _: None
         self._given = None if domain is None else load_task(domain)
-        self._rest = read(path, self._given, whole=whole)
+        self._line = 0, b""
+        self._rest = checked(path, parse_dialogues(path, self._noting(corpus_lines(path)), whole), self._given)
         first = next(self._rest, None)
         if first is None:
             raise ForetalkError(f"{path}: holds no dialogues")
@@ -46,6 +49,10 @@ class Source:
         self.role = named[0] if named else self.roles[1]
         self.partner = self.roles[1 - self.roles.index(self.role)]
         self._texts: dict[tuple[str, bytes], str] = {}
+
+    def _noting(self, lines: Lines) -> Lines:
+        for self._line in lines:
+            yield self._line
 
     def _roles(self) -> tuple[str, str]:
         """In the order of speaking, which a tool that sorts keys does not keep in `goals`."""
@@ -61,16 +68,26 @@ class Source:
         return self._given or task_of(self.path, self.meta, self._first)
 
     def __iter__(self) -> Iterator[Dialogue]:
-        roles = self._first["goals"].keys()
+        roles, speaker = set(self.roles), itemgetter("role")
         for dialogue in chain([self._first], self._rest):
             if dialogue["domain"] != self.name or dialogue["goals"].keys() != roles:
                 raise self.fault(dialogue, f"is not of the domain '{self.name}'; export one domain at a time")
-            for turn in dialogue["turns"]:
-                if turn["role"] not in roles:
-                    raise self.fault(dialogue, f"has a turn of '{turn['role']}', who has no goal")
+            if not roles.issuperset(map(speaker, dialogue["turns"])):
+                stranger = min(set(map(speaker, dialogue["turns"])) - roles)
+                raise self.fault(dialogue, f"has a turn of '{stranger}', who has no goal")
             self.count += 1
             self.advance(1)
             yield dialogue
+
+    def json_lines(self) -> Iterator[bytes]:
+        """Each record as JSON, with all its keys even if it was not read `whole`. This way it is encoded only once."""
+        is_json = not is_public_format(self._line[1])
+        for dialogue in self:
+            line = orjson.dumps(dialogue, option=orjson.OPT_APPEND_NEWLINE)
+            if is_json and line != self._line[1]:
+                whole = parse_dialogue(self._line[1], str(self.path), self._line[0])
+                line = orjson.dumps(whole, option=orjson.OPT_APPEND_NEWLINE)
+            yield line
 
     def fault(self, dialogue: Dialogue, problem: str) -> ForetalkError:
         return ForetalkError(f"{self.path}: dialogue '{dialogue['id']}' {problem}")
@@ -100,7 +117,7 @@ def heard_turns(dialogue: Dialogue) -> list[TurnRecord]:
     speaker = None
     for turn in understood or (turns if dialogue["outcome"] in _FINISHED else []):
         if turn.get("results"):
-            turn = _joined({**turn, "text": "\n".join(turn.get("results", ())), "spans": []}, turn, [])
+            turn = _joined({**turn, "text": "\n".join(turn["results"]), "spans": []}, turn, [])
         if turn["role"] == speaker:
             heard[-1] = _joined(heard[-1], turn, act_records(heard[-1]))
         else:
