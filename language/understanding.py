@@ -1,21 +1,17 @@
-"""Text to one of the acts that the public state allows."""
+"""Text to acts: the interface of a reader, and the built-in one."""
 
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 from ..domains import Domain
 from ..planner.task import Act
-from .heard import MAX_TEXT, Heard, Reading
-from .reading.encoder import MODEL, REVISION, chosen_folder, load_encoder
-from .reading.exact import Pattern, TemplateReader
-
-__all__ = ["MAX_TEXT", "BuiltinUnderstanding", "Heard", "Reading", "Understanding"]
+from .heard import MAX_TEXT, NOT_UNDERSTOOD, Heard, Reading, Unclear
+from .reading.exact import TemplateReader
 
 if TYPE_CHECKING:
     from .reading.paraphrases import ParaphraseReader
-
-_MOST_SCANNED = 4
 
 
 class Understanding(Protocol):
@@ -27,48 +23,71 @@ class Understanding(Protocol):
         ...
 
 
-class BuiltinUnderstanding:
-    """Reads template wording exactly, and the rest with a classifier that is built when it is first needed."""
+class Interpreter(ABC):
+    """An understanding that also reads turns with no move, and says why a text is unclear."""
+
+    name: str
+
+    @abstractmethod
+    def interpret(self, heard: Sequence[Heard]) -> list[Reading | Unclear]: ...
+
+    def read(self, heard: Sequence[Heard]) -> list[Reading | None]:
+        """The reading of each text that makes a move and reads nothing back wrongly, or else None."""
+        found = self.interpret(heard)
+        return [each if isinstance(each, Reading) and each.act and not each.broke else None for each in found]
+
+    def readings(self, heard: Heard) -> list[Reading]:
+        """What a text may mean, likeliest first, for a person to choose from."""
+        return [each for each in self.interpret([heard]) if isinstance(each, Reading)]
+
+
+class _Plain(Interpreter):
+    def __init__(self, understanding: Understanding) -> None:
+        self.name, self._read = understanding.name, understanding.read
+
+    def interpret(self, heard: Sequence[Heard]) -> list[Reading | Unclear]:
+        return [each or Unclear() for each in self._read(heard)]
+
+
+def interpreter(understanding: Understanding) -> Interpreter:
+    """Any understanding as an interpreter. One that has a `read` of its own is asked through that."""
+    if isinstance(understanding, Interpreter) and type(understanding).read is Interpreter.read:
+        return understanding
+    return _Plain(understanding)
+
+
+class BuiltinUnderstanding(Interpreter):
+    """Reads template wording exactly, and the rest with a model that is loaded when it is first needed."""
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._templates = TemplateReader(domain)
-        self._folder = chosen_folder()
-        self.name = f"builtin ({self._folder or f'{MODEL}@{REVISION[:7]}'})"
+        self.name = "builtin"
 
     @cached_property
     def paraphrases(self) -> "ParaphraseReader":
+        from .reading.encoder import chosen_folder, load_encoder
         from .reading.paraphrases import ParaphraseReader
 
-        return ParaphraseReader(self._domain, load_encoder(self._folder))
+        return ParaphraseReader(self._domain, load_encoder(chosen_folder()))
 
-    def read(self, heard: Sequence[Heard]) -> list[Reading | None]:
-        return [self._read(*each) for each in heard]
+    def interpret(self, heard: Sequence[Heard]) -> list[Reading | Unclear]:
+        return [_without_model(each.text) or self._templates.read(each) or self._free(each) for each in heard]
 
-    def _read(self, role: int, text: str, allowed: Mapping[str, Sequence[Act]]) -> Reading | None:
-        if len(text) > MAX_TEXT:
-            return None
-        patterns = self._templates.patterns[role, text]
-        if patterns is None:
-            found = self.paraphrases.read(role, text, allowed) if any(map(str.isalnum, text)) else None
-            return found and Reading(*found)
-        reading = self._fit(patterns, allowed)
-        if reading or any(allowed.get(pattern.action) for pattern in patterns):
-            return reading
-        return self._fit(self._templates.reworded(role, patterns, allowed), allowed)
+    def _free(self, heard: Heard) -> Reading | Unclear:
+        found = self.paraphrases.read(*heard)
+        return Reading(*found) if found else Unclear()
 
-    def _fit(self, patterns: list[Pattern], allowed: Mapping[str, Sequence[Act]]) -> Reading | None:
-        """None unless exactly one allowed act fits."""
-        reading = None
-        for action, pick, named, spans in patterns:
-            acts = allowed.get(action, ())
-            if len(acts) > _MOST_SCANNED:
-                acts = self._templates.index(acts, pick).get(named, ())
-            for act in acts:
-                if pick(act.args) != named:
-                    continue
-                if reading is None:
-                    reading = Reading(act, spans)
-                elif act != reading.act:
-                    return None
-        return reading
+    def contradictions(self, claims: Sequence[tuple[Heard, Sequence[Act]]]) -> list[str | None]:
+        """For each text with the acts that its speaker named, what its words say instead, if they clearly do."""
+        readings = self.read([heard for heard, _ in claims])
+        return [
+            f"its words say {reading.act}" if reading and reading.exact and reading.act not in acts else None
+            for reading, (_, acts) in zip(readings, claims, strict=True)
+        ]
+
+
+def _without_model(text: str) -> Unclear | None:
+    if len(text) > MAX_TEXT:
+        return Unclear(NOT_UNDERSTOOD, f"That is too long. Use at most {MAX_TEXT:,} characters.")
+    return None if text.strip() else Unclear(NOT_UNDERSTOOD, "The message is empty.")

@@ -1,55 +1,40 @@
-"""The referee of a PDDL domain: it reads each turn as an act, and checks that act against the speaker's goal."""
+"""The referee of a PDDL domain: it reads each turn as acts, and checks them against the rules and the speaker's goal."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import compress
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ..domains import Domain
+from ..domains.details.rules import NOTHING_TOLD, Told
+from ..domains.pddl.position import Position
 from ..domains.pddl.run import Run
 from ..domains.pddl.scenarios import Scenarios
-from ..domains.record import Dialogue, Meta, Outcome, recorded_act
-from ..domains.speaking.wording import Span, Utterance, Wording, wording_luck
-from ..domains.view import Goal
-from ..language.understanding import BuiltinUnderstanding, Heard, Understanding
+from ..domains.record import Dialogue, GoalRecord, Meta, Outcome, WhyRecord
+from ..domains.view import Goal, Speech
+from ..language.heard import NOT_ALLOWED, Allowed, Heard, Reading, Unclear
+from ..language.understanding import BuiltinUnderstanding, Understanding, interpreter
 from ..planner import Act
-from ..planner.condition import ALWAYS, Condition
+from ..planner.chance import random_at, streams
 from ..planner.play import Played
-from ..planner.search.graph import Graph, Node
-from ..planner.search.masks import pack
-from ..runtime.memo import Memo
-from .referee import MAX_TURNS, Episode, Referee, Said
+from .episode import Episode, Payoff, Said
+from .referee import MAX_TURNS, Referee
 
+SURE = 0.75
+"""A reading with less confidence is never charged as a violation. The speaker is asked again."""
 
-class Situation:
-    """What a public state allows its speaker."""
-
-    def __init__(self, graph: Graph, node: Node) -> None:
-        operators = graph.negotiation.task.operators
-        self.node = node
-        self.moves = {
-            operators[number].act: (guard.condition, target) for number, guard, target, _ in graph.edges(node)
-        }
-        self.guards = tuple((act, guard) for act, (guard, _) in self.moves.items())
-        self.always_open = any(guard == ALWAYS for _, guard in self.guards)
-        self.allowed: dict[str, list[Act]] = {}
-        for act in self.moves:
-            self.allowed.setdefault(act.name, []).append(act)
-
-
-def _options(guards: tuple[tuple[Act, Condition], ...], facts: int) -> tuple[Act, ...]:
-    return tuple([act for act, guard in guards if guard.holds(facts)])
+_NO_MOVES: Allowed = {}
+_MOST_REMEMBERED = 1 << 16
 
 
 class DomainEpisode(Episode):
-    facts: tuple[int, int]
-    """Each role's private facts."""
-    situation: Situation
-    planners_turns: float
-    """How long two planners take to close a deal in this scenario, or NaN if they close none."""
+    position: Position
+    told: Told = NOTHING_TOLD
+    violated = False
+    wording_stream: int
 
 
 class DomainReferee(Referee[DomainEpisode]):
@@ -65,116 +50,189 @@ class DomainReferee(Referee[DomainEpisode]):
     ) -> None:
         super().__init__(domain, seed, max_turns)
         self._run = Run(domain, seed, scenarios)
-        self._understanding = understanding or BuiltinUnderstanding(domain)
-        self._wording = Wording(domain)
-        self._utterances = Memo[int, Utterance](lambda wording: self._wording.say(wording)[2])
-        self._situations = Memo(partial(Situation, domain.graph), 1 << 12)
-        self._speakable = [frozenset(role.operators) for role in domain.negotiation.roles]
+        self._reader = interpreter(understanding) if understanding else self._builtin
+        self._details = domain.details or None
+        self._exact: dict[tuple[int, int, str], tuple[Allowed, Reading]] = {}
+        """By speaker, state and text. Each entry holds its state's moves, so that their id is not reused."""
+
+    @cached_property
+    def _builtin(self) -> BuiltinUnderstanding:
+        return BuiltinUnderstanding(self.domain)
 
     def describe(self, options: dict[str, Any]) -> Meta:
         scenarios = self._run.scenarios and self._run.scenarios.describe()
-        more = {"scenarios": scenarios, "understanding": self._understanding.name}
-        return self.domain.describe("selfplay", {**options, **more})
+        return self.domain.describe("selfplay", {**options, "scenarios": scenarios, "understanding": self._reader.name})
 
     def episodes(self, numbers: range) -> list[DomainEpisode]:
         return [episode for played in self._run.batches(numbers) for episode in self._episodes(played)]
 
-    def _repeat(self, episode: DomainEpisode, record: Dialogue) -> None:
-        self.domain.graph.trim()
-        for turn in record["turns"]:
-            spans = tuple(Span(span["param"], span["value"], span["start"], span["end"]) for span in turn["spans"])
-            self._judge(episode, turn["text"], turn["act"] and recorded_act(turn["act"]), spans)
-
     def _episodes(self, played: Played) -> list[DomainEpisode]:
         """Two planners have played each scenario already: that gives its feasibility, and a length to compare with."""
-        domain, table = self.domain, played.scenarios.T
-        goals = []
-        for number, role in enumerate(domain.negotiation.roles):
-            names, describe = domain.vectors[role.name], partial(domain.goal_text, number)
-            vectors = table[:, role.facts.start : role.facts.stop].view(np.uint8).tolist()
-            goals.append([Goal(tuple(compress(names, vector)), tuple(vector), describe) for vector in vectors])
-        first, second = (role.private for role in domain.negotiation.roles)
-        lengths = np.where(played.agreed, (played.acts >= 0).sum(axis=0), math.nan).tolist()
-        start = self._situations[domain.graph.start]
+        drawn, numbers = played.drawn, played.numbers
+        records = [drawn.goals(0), drawn.goals(1)]
+        for at, details in enumerate(self._details.draw(self.seed, numbers) if self._details else ()):
+            for some, own in zip(records, details, strict=True):
+                if own:
+                    some[at].setdefault("details", own)
+        goals = [list(map(partial(_goal, partial(self.domain.goal_text, role)), records[role])) for role in (0, 1)]
+        lengths = np.where(played.agreed, played.lengths, math.nan).tolist()
+        wordings = streams(self.seed, "wording", numbers).tolist()
         episodes = []
-        columns = (played.numbers, *goals, pack(table), played.feasible.tolist(), lengths)
-        for number, opener, answerer, facts, feasible, length in zip(*columns, strict=True):
+        columns = (numbers, *goals, drawn.positions(), played.feasible.tolist(), lengths, wordings)
+        for number, opener, answerer, position, feasible, length, stream in zip(*columns, strict=True):
             episode = DomainEpisode(number, (opener, answerer), feasible)
-            episode.facts = (facts & first, facts & second)
-            episode.situation = start
-            episode.planners_turns = length
-            episode.outcome = self._ending(episode, 0)
+            episode.position, episode.planners_turns, episode.wording_stream = position, length, stream
+            episode.outcome = _ending(episode)
             episodes.append(episode)
         return episodes
 
     def options(self, episode: DomainEpisode) -> Callable[[], tuple[Act, ...]]:
-        return partial(_options, episode.situation.guards, episode.facts[episode.speaker])
+        moves = episode.position.options if episode.speaker == episode.mover else tuple
+        if self._details is None:
+            return moves
+        details, told, own = self._details, episode.told, _own_details(episode)
+        about = details.options(told, episode.speaker, own)
+        return lambda: (*(act for act in moves() if not details.missing(told, act.name)), *about)
 
-    def hear(self, episodes: Sequence[DomainEpisode], replies: Sequence[str | Act]) -> None:
-        self.domain.graph.trim()
-        texts = [(episode, reply) for episode, reply in zip(episodes, replies, strict=True) if isinstance(reply, str)]
-        heard = [Heard(episode.speaker, text, episode.situation.allowed) for episode, text in texts]
-        for (episode, text), reading in zip(texts, self._understanding.read(heard) if heard else (), strict=True):
-            self._judge(episode, text, *reading or (None, ()))
+    def judge(self, episodes: Sequence[DomainEpisode], speeches: Sequence[Speech]) -> None:
+        texts, named, unworded = [], [], []
+        for episode, speech in zip(episodes, speeches, strict=True):
+            (texts if not speech.acts else named if speech.text else unworded).append((episode, speech))
+        if texts:
+            for (episode, speech), reading in zip(texts, self._read(texts), strict=True):
+                self._take_reading(episode, speech.text, reading)
+        if named:
+            claims = [(self._heard(episode, speech.text), speech.acts) for episode, speech in named]
+            for (episode, speech), broke in zip(named, self._builtin.contradictions(claims), strict=True):
+                self.repeat(episode, Said(episode.speaker, speech.text, tuple(speech.acts), broke=broke))
+        if unworded:
+            self._word(unworded)
 
-        numbers = self.domain.negotiation.numbers
-        acts = []
-        for episode, reply in zip(episodes, replies, strict=True):
-            if not isinstance(reply, str):
-                if (number := numbers.get(reply)) in self._speakable[episode.speaker]:
-                    acts.append((episode, reply, number))
-                else:
-                    self._judge(episode, str(reply), None, ())
-        if acts:
-            rows = [(episode.number, len(episode.turns), episode.speaker, number) for episode, _, number in acts]
-            dialogues, turns, speakers, operators = np.array(rows, np.int64).T
-            batch = range(int(dialogues.min()), int(dialogues.max()) + 1)
-            wordings = self._wording.draw(
-                speakers, operators, wording_luck(self.seed, batch, dialogues - batch.start, turns)
-            )
-            for (episode, act, _), wording in zip(acts, wordings.tolist(), strict=True):
-                text, spans = self._utterances[wording]
-                self._judge(episode, text, act, spans)
+    def _word(self, speeches: Sequence[tuple[DomainEpisode, Speech]]) -> None:
+        phrasing = self.domain.phrasing
+        wordings = np.array([episode.wording_stream for episode, _ in speeches], np.uint64)
+        numbers = random_at(wordings, np.array([len(episode.turns) for episode, _ in speeches], np.int64)).tolist()
+        for (episode, speech), number in zip(speeches, numbers, strict=True):
+            speaker, acts = episode.speaker, tuple(speech.acts)
+            if all([episode.position.allows(act) and speaker == episode.mover or phrasing.sayable(speaker, act) for act in acts]):
+                text, spans = phrasing.say(speaker, acts, number, episode.history)
+            else:
+                text, spans = " ".join(map(str, acts)), ()
+            self.repeat(episode, Said(speaker, text, acts, spans))
 
-    def _judge(self, episode: DomainEpisode, text: str, act: Act | None, spans: tuple[Span, ...]) -> None:
-        speaker = episode.speaker
-        move = episode.situation.moves.get(act) if act else None
-        if move is None:
-            return self.note(episode, Said(speaker, text, understood=False))
-        guard, target = move
-        said = Said(speaker, text, act, spans, True, not guard.holds(episode.facts[speaker]))
-        episode.situation = self._situations[target]
-        outcome = self._ending(episode, 1 - speaker)
-        if outcome == "agreed" and (said.violation or any(turn.violation for turn in episode.turns)):
-            outcome = "invalid"
-        self.note(episode, said, outcome)
+    def _heard(self, episode: DomainEpisode, text: str) -> Heard:
+        then = partial(_allowed_after, episode.position)
+        return Heard(episode.speaker, text, _allowed(episode), episode.history, episode.told.state, then)
 
-    def _ending(self, episode: DomainEpisode, speaker: int) -> Outcome | None:
-        situation = episode.situation
-        if situation.node.standing.ended:
-            return "agreed" if situation.node.standing.deal else "disagreed"
-        facts = episode.facts[speaker]
-        return (
-            None if situation.always_open or any(guard.holds(facts) for _, guard in situation.guards) else "disagreed"
+    def _read(self, speeches: Sequence[tuple[DomainEpisode, Speech]]) -> list[Reading | Unclear]:
+        """Template wording means the same whenever it is said in one state, so it is read only once."""
+        if len(self._exact) > _MOST_REMEMBERED:
+            self._exact = {}
+        keys = [(episode.speaker, id(_allowed(episode)), speech.text) for episode, speech in speeches]
+        readings: list[Any] = [known and known[1] for known in map(self._exact.get, keys)]
+        new = [at for at, reading in enumerate(readings) if reading is None]
+        heard = [self._heard(speeches[at][0], speeches[at][1].text) for at in new]
+        for at, each, reading in zip(new, heard, self._reader.interpret(heard) if new else (), strict=True):
+            readings[at] = reading
+            if isinstance(reading, Reading) and reading.exact and all(act.kind != "detail" for act in reading.acts):
+                self._exact[keys[at]] = (each.allowed, reading)
+        return readings
+
+    def readings(self, episode: DomainEpisode, text: str) -> list[Said]:
+        found = (_said(episode.speaker, text, each) for each in self._reader.readings(self._heard(episode, text)))
+        return [said for said in found if isinstance(self._rule(episode, said.acts), tuple)]
+
+    def _take_reading(self, episode: DomainEpisode, text: str, reading: Reading | Unclear) -> None:
+        if isinstance(reading, Unclear):
+            return self.note(episode, Said(episode.speaker, text, why=reading.record))
+        if reading.confidence < SURE and isinstance(ruling := self._rule(episode, reading.acts), tuple) and ruling[2]:
+            meant = " ".join(self.domain.wording(episode.speaker, act) for act in reading.acts if act.kind != "aside")
+            doubt = Unclear(sentence=f'That may mean "{meant}", which goes against your goal. Say it more plainly.')
+            return self.note(episode, Said(episode.speaker, text, why=doubt.record))
+        self.repeat(episode, _said(episode.speaker, text, reading))
+
+    def repeat(self, episode: DomainEpisode, said: Said) -> None:
+        ruling = self._rule(episode, said.acts)
+        if not isinstance(ruling, tuple):
+            return self.note(episode, Said(said.speaker, said.text, why=ruling))
+        position, episode.told, broke = ruling
+        if broke and not said.broke:
+            said = replace(said, broke=broke)
+        if self._details:
+            said = replace(said, state=episode.told.state)
+        if said.violation:
+            episode.violated = True
+        moved, episode.position = position is not episode.position, position
+        self.note(episode, said, _ending(episode) if moved else None, position.speaker)
+
+    def _rule(self, episode: DomainEpisode, acts: Sequence[Act]) -> tuple[Position, Told, str | None] | WhyRecord:
+        """Where a turn leads and the first thing that it breaks, or else why it cannot be taken. Nothing changes."""
+        position, told, speaker = episode.position, episode.told, episode.speaker
+        if len(acts) == 1 and self._details is None and speaker == episode.mover and position.allows(acts[0]):
+            return position.after(acts[0]), told, position.broken(acts[0])
+        moves, broke = [act for act in acts if act.kind == "move"], None
+        for act in acts:
+            if act.kind == "aside" and not self.domain.phrasing.sayable(speaker, act):
+                return Unclear(NOT_ALLOWED, f"There is no aside {act}.").record
+        for number, act in enumerate(moves, 1):
+            if speaker != episode.mover or not position.allows(act):
+                return Unclear(NOT_ALLOWED, f"{act} is not allowed at this point.").record
+            broke = broke or position.broken(act)
+            after = position.after(act) if number == len(moves) else position.going_on(act)
+            if after is None:
+                return Unclear(NOT_ALLOWED, f"No other move may follow {act} in the same turn.").record
+            position = after
+        ruling = self.domain.details.hear(told, speaker, acts, _own_details(episode))
+        return ruling.why or (position, ruling.told, broke or ruling.broke)
+
+    def cut_short(self, episode: DomainEpisode, outcome: Outcome) -> Outcome:
+        return _closed(episode) if episode.position.deal else outcome
+
+    def payoffs(self, episode: DomainEpisode) -> tuple[Payoff, Payoff]:
+        rungs, scores = episode.position.rungs(), episode.position.outcome_fields().get("scores", {})
+        first, second = (
+            Payoff(scores.get(role.name), goal.more.get("walk_away"), rungs[role.name], len(role.ladder))
+            for role, goal in zip(self.domain.negotiation.roles, episode.goals, strict=True)
         )
-
-    def rungs(self, episode: DomainEpisode) -> dict[str, int | None]:
-        """For each role, the first rung of its ladder that holds where the dialogue stands."""
-        ladders = episode.situation.node.standing.rungs
-        return {
-            role: next((rung for rung, guard in ladder if guard.condition.holds(facts)), None)
-            for role, ladder, facts in zip(self.roles, ladders, episode.facts, strict=False)
-        }
-
-    def measures(self, episode: DomainEpisode) -> dict[str, float]:
-        # Only valid deals count, or giving up early would pass for efficiency.
-        extra = len(episode.turns) - episode.planners_turns if episode.outcome == "agreed" else math.nan
-        measures = {"extra_turns": extra}
-        for (role, rung), ladder in zip(self.rungs(episode).items(), self.domain.graph.ladders, strict=False):
-            measures[f"rung.{role}"] = len(ladder) if rung is None else rung
-        return measures
+        return first, second
 
     def record(self, episode: DomainEpisode) -> Dialogue:
         record = super().record(episode)
-        record["rungs"] = self.rungs(episode)
+        if episode.outcome and "deal" in (fields := episode.position.outcome_fields()):
+            record["deal"] = fields["deal"]
         return record
+
+
+def _goal(describe: Callable[[GoalRecord], str], record: dict[str, Any]) -> Goal:
+    return Goal(tuple(record.pop("facts")), tuple(record.pop("vector")), describe, record)
+
+
+def _own_details(episode: DomainEpisode) -> Mapping[str, str]:
+    return episode.goals[episode.speaker].more.get("details", {})
+
+
+def _allowed(episode: DomainEpisode) -> Allowed:
+    return episode.position.allowed if episode.speaker == episode.mover else _NO_MOVES
+
+
+def _allowed_after(position: Position, moves: Sequence[Act]) -> Allowed:
+    for act in moves:
+        if (after := position.going_on(act)) is None:
+            return _NO_MOVES
+        position = after
+    return position.allowed
+
+
+def _said(speaker: int, text: str, reading: Reading) -> Said:
+    return Said(speaker, text, reading.acts, reading.spans, broke=reading.broke, read=None if reading.exact else "model")
+
+
+def _closed(episode: DomainEpisode) -> Outcome:
+    return "invalid" if episode.violated else "agreed"
+
+
+def _ending(episode: DomainEpisode) -> Outcome | None:
+    position = episode.position
+    if position.ended or position.stuck:
+        return _closed(episode) if position.deal else "disagreed"
+    return None

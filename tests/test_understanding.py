@@ -15,7 +15,7 @@ from foretalk.language.reading.negation import negated
 from foretalk.language.reading.quantities import read_quantity
 from foretalk.language.reading.synonyms import find_synonyms
 from foretalk.language.reading.tokens import Speller, tokenize
-from foretalk.language.understanding import MAX_TEXT
+from foretalk.language.heard import MAX_TEXT
 from foretalk.planner.task import Act
 from foretalk.runtime import cache as store
 from foretalk.runtime.errors import ForetalkError

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from ...corpus.exports.rasa.names import EITHER, Parameter, intent_name, parameters, plain, tokens
 from ...domains import Domain
 from ...domains.speaking.wording import Span
-from ...language.understanding import MAX_TEXT, Heard, Reading
+from ...language.heard import MAX_TEXT, Heard, Reading
 from ...planner.task import Act
 from .client import Ask, RasaClient, RasaError, as_message
 

@@ -1,34 +1,40 @@
-"""Template wording, read without a classifier: as written, or with other case, spacing and punctuation."""
+"""Template wording, read without a model: as written, or with other case, spacing and punctuation."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import itemgetter
-from typing import NamedTuple
 
 from ...domains import Domain
-from ...domains.speaking.matching import Match, Matcher
-from ...domains.speaking.wording import Span
+from ...domains.asides import ACKNOWLEDGE, ASK_AGAIN, BYE, THANK, WAIT
+from ...domains.record import Span
+from ...domains.speaking.parsing import Match, TurnMatcher
 from ...planner.task import Act
 from ...runtime.memo import Memo
+from ..heard import TWO_READINGS, Allowed, Heard, Reading, Unclear
 from .synonyms import find_synonyms
 
-_Args = tuple[str | None, ...]
+_Pick = Callable[[tuple[str | None, ...]], object]
+_Known = tuple[tuple[str, str], ...]
 _DIGITS = re.compile(r"\d+")
+_MOST_SCANNED = 4
 _MOST_INDEXED = 1_000_000
+_MAY_BE_MOVES = frozenset([ACKNOWLEDGE, THANK, BYE])
+"""In answer to an offer, "Okay." is more than an aside."""
+_SECOND_THOUGHTS = frozenset([WAIT, ASK_AGAIN])
 
 
 class _Fold:
     """Drops case, spacing and maybe punctuation, a character at a time, so that offsets can be traced back."""
 
-    def __init__(self, drops: str) -> None:
-        self._drops = drops
+    def __init__(self, drops: str, keeps: str = "") -> None:
+        self._drops, self._keeps = drops, keeps
         self._table = Memo(self._character)
 
     def _character(self, code: int) -> str:
         plain = unicodedata.normalize("NFKD", chr(code)).casefold()
-        return "".join(each for each in plain if unicodedata.category(each)[0] not in self._drops)
+        return "".join(c for c in plain if c in self._keeps or unicodedata.category(c)[0] not in self._drops)
 
     def __call__(self, text: str) -> str:
         return text.translate(self._table)
@@ -38,75 +44,102 @@ class _Fold:
         return [at for at, character in enumerate(text) for _ in self._table[ord(character)]]
 
 
-_FOLDS = (_Fold(drops="ZC"), _Fold(drops="ZCP"))
-"""By Unicode category. Punctuation goes last, since it may be all that tells "Tuesday?" from "Tuesday."."""
-
-
-class Pattern(NamedTuple):
-    """A match, ready to be looked up among acts: it fits those of `action` whose `pick(args)` equals `named`."""
-
-    action: str
-    pick: Callable[[_Args], object]
-    named: object
-    spans: tuple[Span, ...]
+# By Unicode category. A question mark may be left out, but one that is added can turn a yes into a doubt.
+_SPACING, _PUNCTUATION, _ALL_BUT_QUESTIONS = _Fold("ZC"), _Fold("ZCPM"), _Fold("ZCPM", keeps="?")
 
 
 class TemplateReader:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._matchers = Memo[tuple[int, Callable[[str], str]], Matcher](
-            lambda key: Matcher(domain, domain.scripts[key[0]].says, key[1])
+        self._matchers = Memo[tuple[int, Callable[[str], str]], TurnMatcher](
+            lambda key: TurnMatcher(domain.phrasing, *key)
         )
-        self._picks = Memo[tuple[int, ...], Callable[[_Args], object]](lambda at: itemgetter(*at or [slice(0)]))
-        self._indexes: dict[tuple[int, object], tuple[Sequence[Act], dict[object, list[Act]]]] = {}
+        self._open = frozenset(name for name, detail in domain.details.by_name.items() if not detail.words)
+        self._picks = Memo[tuple[int, ...], _Pick](lambda at: itemgetter(*at or [slice(0)]))
+        self._indexes: dict[tuple[int, _Pick], tuple[Sequence[Act], dict[object, list[Act]]]] = {}
         self._indexed = 0
-        self._synonyms = Memo(partial(find_synonyms, domain))
-        self.patterns = Memo(self._patterns)
-        """By role and text, what the role's templates make of it. None if no template of either role gives it."""
+        self.synonyms = Memo(partial(find_synonyms, domain))
+        self._parses = Memo(self._parse)
 
-    def _patterns(self, said: tuple[int, str]) -> list[Pattern] | None:
-        role, text = said
-        for fold in (None, *_FOLDS):
-            if matches := self._matches(role, text, fold):
-                return [self._pattern(match) for match in matches]
-            if self._matches(1 - role, text, fold):
-                return []
-        return None
+    def read(self, heard: Heard, text: str | None = None) -> Reading | Unclear | None:
+        """None unless templates give the text, and what they say can be said now. `text` replaces the one heard."""
+        known = tuple(each for each in heard.details.items() if each[0] in self._open) if heard.details else ()
+        found: list[tuple[tuple[Act, ...], tuple[Span, ...]]] = []
+        parses = self._parses[heard.role, heard.text if text is None else text, known]
+        for reworded in (False, True):
+            found = found or [each for parse in parses for each in self._fit(heard, parse, heard.allowed, (), reworded)]
+        if not found:
+            return None
+        acts, spans = found[0]
+        if len(found) > 1 or len(acts) > 1 or acts[0].kind != "move":
+            found = [each for each in found if _meaning(each[0])] or found
+            acts, spans = found[0]
+            if any(len(other) == len(acts) and _meaning(other) != _meaning(acts) for other, _ in found):
+                return Unclear(TWO_READINGS, "That wording fits two moves. Name the value that you mean.")
+            moves = [at for at, act in enumerate(acts) if act.kind == "move"]
+            if heard.allowed and not _meaning(acts) and not _MAY_BE_MOVES.isdisjoint(acts):
+                return None
+            if moves and not _SECOND_THOUGHTS.isdisjoint(acts[moves[-1] :]):
+                return None
+        return Reading.of(acts, spans, exact=True)
 
-    def _pattern(self, match: Match) -> Pattern:
-        pick = self._picks[tuple(position for position, arg in enumerate(match.args) if arg is not None)]
-        return Pattern(match.action, pick, pick(match.args), match.spans)
+    def _fit(
+        self, heard: Heard, matches: Sequence[Match], allowed: Allowed, moves: tuple[Act, ...], reworded: bool
+    ) -> Iterator[tuple[tuple[Act, ...], tuple[Span, ...]]]:
+        """Each sequence of acts that fits the matches, after the turn's earlier `moves`."""
+        if not matches:
+            yield (), ()
+            return
+        match, is_move = matches[0], not matches[0].action.startswith(("aside:", "detail:"))
+        if is_move and moves:
+            allowed = heard.then(moves) if heard.then else {}
+        if is_move and reworded and not allowed.get(match.action):
+            match = self._reworded(heard.role, match, allowed)
+        for act in self._acts(match, allowed)[:2] if is_move else [Act(match.action, match.args)]:  # pyright: ignore[reportArgumentType]
+            for acts, spans in self._fit(heard, matches[1:], allowed, (*moves, act) if is_move else moves, reworded):
+                yield (act, *acts), match.spans + spans
 
-    def reworded(self, role: int, patterns: list[Pattern], allowed: Mapping[str, Sequence[Act]]) -> list[Pattern]:
-        """Each pattern, moved to the first allowed action that means the same as its own, if there is one."""
-        found, actions = [], self._domain.definition.actions
-        for action, pick, named, spans in patterns:
-            if other := next(filter(allowed.get, self._synonyms[role][action]), None):
-                pairs = zip(actions[action].parameters, actions[other].parameters, strict=True)
-                names = {old[1:]: new[1:] for (old, _), (new, _) in pairs}
-                found.append(
-                    Pattern(other, pick, named, tuple(span._replace(param=names[span.param]) for span in spans))
-                )
-        return found
+    def _acts(self, match: Match, allowed: Allowed) -> Sequence[Act]:
+        acts = allowed.get(match.action, ())
+        if len(acts) <= _MOST_SCANNED:
+            return [act for act in acts if match.fits(act)]
+        pick = self._picks[tuple([position for position, arg in enumerate(match.args) if arg is not None])]
+        return self.index(acts, pick).get(pick(match.args), ())
 
-    def _matches(self, role: int, text: str, fold: _Fold | None) -> list[Match]:
-        if fold is None:
-            return self._matchers[role, str].all_matches(text)
-        folded = fold(text)
-        matches = self._matchers[role, fold].all_matches(folded) if folded else []
-        at = fold.offsets(text) if matches else []
-        traced = [
-            Match(action, args, tuple(Span(param, value, at[i], at[j - 1] + 1) for param, value, i, j in spans))
-            for action, args, spans in matches
-        ]
-        return [match for match in traced if all(self._keeps_numbers(text, span) for span in match.spans)]
+    def _reworded(self, role: int, match: Match, allowed: Allowed) -> Match:
+        """The match, moved to the first allowed action that means the same as its own, if there is one."""
+        other = next(filter(allowed.get, self.synonyms[role].get(match.action, ())), None)
+        if other is None:
+            return match
+        parameters = self._domain.phrasing.parameters
+        names = {old: new for (old, _), (new, _) in zip(parameters[match.action], parameters[other], strict=True)}
+        return Match(other, match.args, tuple(span._replace(param=names[span.param]) for span in match.spans))
 
-    def _keeps_numbers(self, text: str, span: Span) -> bool:
+    def _parse(self, said: tuple[int, str, _Known]) -> list[tuple[Match, ...]]:
+        role, text, told = said
+        known = {name: [value] for name, value in told}
+        if parses := self._matchers[role, str].readings(text, known, guess=True):
+            return parses
+        for fold in (_SPACING, _ALL_BUT_QUESTIONS if "?" in text else _PUNCTUATION):
+            folded = fold(text)
+            parses = self._matchers[role, fold].readings(folded, known) if folded else []
+            at = fold.offsets(text) if parses else []
+            traced = [tuple(_traced(match, at) for match in parse) for parse in parses]
+            if kept := [parse for parse in traced if all(self._keeps_numbers(text, match) for match in parse)]:
+                return kept
+        return []
+
+    def _keeps_numbers(self, text: str, match: Match) -> bool:
         """Folding makes "1.5" look like "15", and "1 12" like "11 2"."""
-        numbers = [each[0] for each in _DIGITS.finditer(text) if each.end() > span.start and each.start() < span.end]
-        return any(numbers == _DIGITS.findall(word) for word in self._domain.words[span.value])
+        details = self._domain.details.by_name
+        for span in match.spans:
+            numbers = [each[0] for each in _DIGITS.finditer(text) if each.end() > span.start and each.start() < span.end]
+            words = details[span.param].words if match.action.startswith("detail:") else self._domain.words
+            if numbers and not any(numbers == _DIGITS.findall(word) for word in words.get(span.value, [span.value])):
+                return False
+        return True
 
-    def index(self, acts: Sequence[Act], pick: Callable[[_Args], object]) -> dict[object, list[Act]]:
+    def index(self, acts: Sequence[Act], pick: _Pick) -> dict[object, list[Act]]:
         """The acts by what `pick` takes from their arguments. Each entry holds `acts`, so that its id is not reused."""
         entry = self._indexes.get((id(acts), pick))
         if entry is None:
@@ -117,3 +150,12 @@ class TemplateReader:
             for act in acts:
                 entry[1].setdefault(pick(act.args), []).append(act)
         return entry[1]
+
+
+def _traced(match: Match, offsets: Sequence[int]) -> Match:
+    spans = (span._replace(start=offsets[span.start], end=offsets[span.end - 1] + 1) for span in match.spans)
+    return match._replace(spans=tuple(spans))
+
+
+def _meaning(acts: Sequence[Act]) -> list[Act]:
+    return [act for act in acts if act.kind != "aside"]
