@@ -1,14 +1,14 @@
 """From what `--nlu` takes to a reader of free text."""
 
 from ..domains import Domain
-from ..language import BuiltinUnderstanding, Understanding
+from ..language import Understanding
 from ..runtime.errors import ForetalkError
 
 
-def load_understanding(spec: Understanding | str | None, domain: Domain) -> Understanding:
-    """From what `--nlu` takes, or an object."""
+def load_understanding(spec: Understanding | str | None, domain: Domain) -> Understanding | None:
+    """From what `--nlu` takes, or an object. None stands for the built-in reader."""
     if spec is None or (isinstance(spec, str) and spec.lower() == "builtin"):
-        return BuiltinUnderstanding(domain)
+        return None
     if isinstance(spec, str) and spec.lower().startswith("rasa:"):
         from .rasa.understanding import RasaUnderstanding
 

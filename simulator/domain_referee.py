@@ -114,7 +114,12 @@ class DomainReferee(Referee[DomainEpisode]):
         numbers = random_at(wordings, np.array([len(episode.turns) for episode, _ in speeches], np.int64)).tolist()
         for (episode, speech), number in zip(speeches, numbers, strict=True):
             speaker, acts = episode.speaker, tuple(speech.acts)
-            if all([episode.position.allows(act) and speaker == episode.mover or phrasing.sayable(speaker, act) for act in acts]):
+            if all(
+                [
+                    episode.position.allows(act) and speaker == episode.mover or phrasing.sayable(speaker, act)
+                    for act in acts
+                ]
+            ):
                 text, spans = phrasing.say(speaker, acts, number, episode.history)
             else:
                 text, spans = " ".join(map(str, acts)), ()
@@ -224,7 +229,9 @@ def _allowed_after(position: Position, moves: Sequence[Act]) -> Allowed:
 
 
 def _said(speaker: int, text: str, reading: Reading) -> Said:
-    return Said(speaker, text, reading.acts, reading.spans, broke=reading.broke, read=None if reading.exact else "model")
+    return Said(
+        speaker, text, reading.acts, reading.spans, broke=reading.broke, read=None if reading.exact else "model"
+    )
 
 
 def _closed(episode: DomainEpisode) -> Outcome:

@@ -133,7 +133,9 @@ class TemplateReader:
         """Folding makes "1.5" look like "15", and "1 12" like "11 2"."""
         details = self._domain.details.by_name
         for span in match.spans:
-            numbers = [each[0] for each in _DIGITS.finditer(text) if each.end() > span.start and each.start() < span.end]
+            numbers = [
+                each[0] for each in _DIGITS.finditer(text) if each.end() > span.start and each.start() < span.end
+            ]
             words = details[span.param].words if match.action.startswith("detail:") else self._domain.words
             if numbers and not any(numbers == _DIGITS.findall(word) for word in words.get(span.value, [span.value])):
                 return False
