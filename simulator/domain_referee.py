@@ -1,4 +1,4 @@
-"""The referee of a PDDL domain: it reads each turn as acts, and checks them against the rules and the speaker's goal."""
+"""The referee of a PDDL domain: it reads each turn as acts, and checks them against the rules and the goals."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -114,12 +114,7 @@ class DomainReferee(Referee[DomainEpisode]):
         numbers = random_at(wordings, np.array([len(episode.turns) for episode, _ in speeches], np.int64)).tolist()
         for (episode, speech), number in zip(speeches, numbers, strict=True):
             speaker, acts = episode.speaker, tuple(speech.acts)
-            if all(
-                [
-                    episode.position.allows(act) and speaker == episode.mover or phrasing.sayable(speaker, act)
-                    for act in acts
-                ]
-            ):
+            if all(phrasing.sayable(speaker, act) for act in acts):
                 text, spans = phrasing.say(speaker, acts, number, episode.history)
             else:
                 text, spans = " ".join(map(str, acts)), ()

@@ -10,12 +10,12 @@ from samples import lift
 from foretalk.corpus import dialogues
 from foretalk.domains import bundled_domains, load_domain
 from foretalk.language import BuiltinUnderstanding, Heard, Reading, Span
+from foretalk.language.heard import MAX_TEXT
 from foretalk.language.reading.mentions import Mentions
 from foretalk.language.reading.negation import negated
 from foretalk.language.reading.quantities import read_quantity
 from foretalk.language.reading.synonyms import find_synonyms
 from foretalk.language.reading.tokens import Speller, tokenize
-from foretalk.language.heard import MAX_TEXT
 from foretalk.planner.task import Act
 from foretalk.runtime import cache as store
 from foretalk.runtime.errors import ForetalkError
