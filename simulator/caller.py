@@ -6,14 +6,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..domains.record import CallRecord, UsageRecord
 from ..domains.view import Reply, Speech, View
 from ..planner import Act
+from ..runtime.decoding import encode_json, parse_json
 from ..runtime.errors import ForetalkError
 from .deadlines import AgentThread, Overdue, call_here, can_interrupt
 from .protocol import Agent, Failure
 
 TIMEOUT = 30.0
 MAX_REPLY = 20_000
+
+_Notes = tuple[tuple[CallRecord, ...], UsageRecord | None]
 
 
 class Caller:
@@ -99,8 +103,19 @@ def checked(reply: Any) -> Reply | Failure:
         return _failure(reply)
     if isinstance(reply, Speech):
         if isinstance(reply.text, str) and isinstance(reply.acts, tuple | list) and all(map(_is_act, reply.acts)):
-            text = checked(reply.text)
-            return reply._replace(text=text, acts=tuple(reply.acts)) if isinstance(text, str) else text
+            return _checked_speech(reply)
     elif isinstance(reply, tuple | list) and reply and all(map(_is_act, reply)):
         return tuple(reply)
     return Failure(f"returned {type(reply).__name__}, but a reply is a str, one or more Acts of strings, or a Speech")
+
+
+def _checked_speech(speech: Speech) -> Speech | Failure:
+    if isinstance(text := checked(speech.text), Failure):
+        return text
+    calls, usage = (), None
+    try:
+        if speech.calls or speech.usage is not None:
+            calls, usage = parse_json(_Notes, encode_json((speech.calls, speech.usage)), "calls (0) and usage (1)")
+    except (ForetalkError, TypeError) as error:
+        return Failure(f"returned a Speech with wrong {error}")
+    return Speech(str(text), tuple(speech.acts), calls, usage)

@@ -17,7 +17,7 @@ from foretalk import corpus
 from foretalk.agents import RandomAgent, selfplay
 from foretalk.domains import Domain, bundled_domains
 from foretalk.planner.dialogues import Dialogues
-from foretalk.simulator import Act, Goal
+from foretalk.simulator import Act, Goal, Speech
 from foretalk.simulator.episode import Episode
 
 
@@ -191,6 +191,7 @@ def spin(view):
         (lambda view: sys.exit(3), "SystemExit: 3"),
         (lambda view: None, "returned NoneType"),
         (lambda view: Act("offer", [1]), "returned Act"),
+        (lambda view: Speech("Hello.", usage={"prompt_tokens": "many"}), "a Speech with wrong"),
         (lambda view: "a" * 10**6, "past the limit"),
         (lambda view: time.sleep(1000), "no reply within 0.3 seconds"),
         (spin, "no reply within 0.3 seconds"),
