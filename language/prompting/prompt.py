@@ -185,7 +185,7 @@ def tidy(role: str, text: str) -> str:
 class _Opening(Template):
     """A dollar sign that no letter follows, as in a price, is plain text."""
 
-    pattern = r"\$(?:(?P<escaped>\$)|(?P<named>[a-z_]+)|\{(?P<braced>[a-z_]+)\}|(?P<invalid>(?!)))"  # pyright: ignore[reportAssignmentType]
+    pattern = r"\$(?:(?P<escaped>\$)|(?P<named>[A-Za-z_]+)|\{(?P<braced>[A-Za-z_]+)\}|(?P<invalid>(?!)))"  # pyright: ignore[reportAssignmentType]
 
 
 def _checked(text: str) -> Template:
