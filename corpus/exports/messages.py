@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from ...domains.record import Dialogue, TurnRecord, act_records, recorded_act
+from ...domains.reserved import Reserved
 from ...domains.view import Goal, Turn, View
 from ...language.prompting import Message, Prompt
 from ...language.prompting.prompt import DEFAULT, Line
@@ -16,10 +17,10 @@ from .source import Source, heard_turns
 def messages_lines(source: Source, *, tools: bool = False, prompt: str | None = None) -> Iterator[bytes]:
     """A chat for each dialogue in which the role speaks and keeps to its goal. The user begins, the assistant ends."""
     role = source.role
-    source.left_out = f"{role} breaks its own goal in them, or says nothing that was understood"
+    source.left_out = f"{role} breaks its own goal or is never understood in them, or `bench` has their scenario"
     chosen = source_prompt(source, tools, prompt) if source.task or tools or prompt else None
     more = {"tools": chosen.schemas(role)} if chosen and tools else {}
-    for dialogue in source:
+    for dialogue in trainable(source):
         if any(turn.get("violation") and turn["role"] == role for turn in dialogue["turns"]):
             continue
         chat = _prompted(source, chosen, dialogue) if chosen else _bare(source, dialogue)
@@ -27,6 +28,12 @@ def messages_lines(source: Source, *, tools: bool = False, prompt: str | None = 
             chat.pop()
         if chat:
             yield orjson.dumps({"messages": chat, **more}, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def trainable(source: Source) -> Iterator[Dialogue]:
+    """A corpus's dialogues, but for those in a scenario of `foretalk bench`."""
+    reserved = source.task and Reserved(source.task)
+    return (dialogue for dialogue in source if not (reserved and reserved.holds_records(dialogue["goals"])))
 
 
 def source_prompt(source: Source, tools: bool, template: str | None) -> Prompt:

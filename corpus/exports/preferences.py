@@ -11,15 +11,15 @@ from ...domains.task import Option
 from ...domains.view import View
 from ...language.prompting import Message, Prompt
 from ...planner.task import Act
-from .messages import source_prompt, view_before
+from .messages import source_prompt, trainable, view_before
 from .source import Source, heard_turns
 
 
 def preferences_lines(source: Source, *, tools: bool = False, prompt: str | None = None) -> Iterator[bytes]:
     """For each dialogue, a pair for each kind of fault that the role could make at each of its turns."""
     chosen = source_prompt(source, tools, prompt)
-    source.left_out = f"{source.role} has no reply with a fault to choose in them"
-    for dialogue in source:
+    source.left_out = f"{source.role} has no reply with a fault to choose in them, or `bench` has their scenario"
+    for dialogue in trainable(source):
         if lines := b"".join(_pairs(chosen, dialogue, source.role)):
             yield lines
 

@@ -19,6 +19,16 @@ from foretalk.domains import load_task
 PROMPT = Path(__file__).with_name("prompt.txt")
 """A tuned model needs no list of moves, and a short prompt trains several times faster."""
 
+CPU = {
+    "bf16": False,
+    "activation_checkpointing": False,
+    "model_init_kwargs": {"dtype": "float32"},
+    "save_strategy": "no",
+    "report_to": "none",
+    "logging_steps": 1,
+}
+"""TRL's defaults are for a GPU."""
+
 TEMPLATE = (
     "{% for message in messages %}<|im_start|>{{ message.role }}\n"
     "{% if message.role == 'assistant' %}{% generation %}{{ message.content }}<|im_end|>{% endgeneration %}"
@@ -38,17 +48,23 @@ def chats(domain: str, dialogues: int, folder: Path) -> Dataset:
         return load_dataset("json", data_files=list(files.values()), split="train", keep_in_memory=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Fine-tune a small chat model on a domain.")
-    parser.add_argument("domain")
+def parse_arguments(description: str, *more: str) -> argparse.Namespace:
+    """The command line that the three examples share. It makes the output folder."""
+    parser = argparse.ArgumentParser(description=description)
+    for name in ("domain", *more):
+        parser.add_argument(name)
     parser.add_argument("output", type=Path)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--dialogues", type=int, default=2000)
     parser.add_argument("--steps", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-
     arguments.output.mkdir(exist_ok=True)
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments("Fine-tune a small chat model on a domain.")
     tokenizer = AutoTokenizer.from_pretrained(arguments.model)
     tokenizer.chat_template = TEMPLATE
     config = SFTConfig(
@@ -60,16 +76,14 @@ def main() -> None:
         warmup_steps=10,
         assistant_only_loss=True,
         max_length=2048,
-        bf16=False,
-        activation_checkpointing=False,
-        model_init_kwargs={"dtype": "float32"},
-        save_strategy="no",
-        report_to="none",
         seed=arguments.seed,
+        **CPU,
     )
     data = chats(arguments.domain, arguments.dialogues, arguments.output)
     trainer = SFTTrainer(arguments.model, config, train_dataset=data, processing_class=tokenizer)
-    trainer.model.get_input_embeddings().requires_grad_(False)  # A fifth of the weights, and no word is new.
+    body = trainer.model.model
+    for part in (body.embed_tokens, *body.layers[: len(body.layers) // 3]):  # These stay as they are, to save time.
+        part.requires_grad_(False)
     trainer.train()
     trainer.model.config.use_cache = True
     trainer.save_model()
