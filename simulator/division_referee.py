@@ -1,60 +1,63 @@
-"""The referee of object division: talk is free, and a deal counts only if both sides' statements of it fit."""
+"""The referee of Deal or No Deal: talk is free, and a deal counts only if both sides' statements of it fit."""
 
-import math
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import compress
-from typing import Any
+from functools import cache, cached_property, partial
 
-from ..domains.bargain.dealornodeal import Division, count_items, describe_values
+from ..domains.bargain import acts
 from ..domains.bargain.division import (
-    FACTS,
-    NO_DEAL,
+    PROPOSE,
+    REFUSE,
     SAY,
     SELECT,
     SELECTION,
+    TAKE,
     Numbers,
-    Scenario,
-    format_split,
-    goal_vector,
     parse_split,
     possible_splits,
     rest,
 )
-from ..domains.bargain.division_scenarios import DivisionScenarios, draw_scenarios
-from ..domains.record import Dialogue, GoalRecord, Meta
-from ..domains.view import Goal
+from ..domains.bargain.rules import worth
+from ..domains.bargain.setting import Drawn
+from ..domains.bargain.statements import is_refusal
+from ..domains.record import Dialogue
+from ..domains.view import Goal, Speech, Turn
+from ..language.heard import NOT_UNDERSTOOD, Reading, Unclear
+from ..language.offers.reader import OfferReader, Spoken
 from ..planner import Act
-from ..runtime.errors import check_count
-from ..runtime.memo import Memo
-from .referee import MAX_TURNS, Episode, Referee, Said
+from .bargain_referee import BargainEpisode, PointsReferee
+from .episode import Payoff, Said
+
+_EMPTY = Unclear(NOT_UNDERSTOOD, "That was empty, or is not an act that can be said now.").record
+_NO_STATEMENT = Unclear(NOT_UNDERSTOOD, "Write only a line such as book=1 hat=0 ball=2, or: no deal").record
 
 
-def worded_options(counts: Numbers, stating: bool) -> dict[Act, str]:
-    """The acts that stand in for text, during the talk or after it, each with its words."""
-    splits = {tuple(map(str, split)): split for split in possible_splits(counts)}
-    if stating:
-        return {Act("take", args): format_split(split) for args, split in splits.items()} | {Act("no-deal"): NO_DEAL}
-    asking = "i would like {} , {} and {} ."
-    proposals = {Act("propose", args): asking.format(*count_items(split)) for args, split in splits.items()}
-    return proposals | {SELECT: SELECTION}
+@cache
+def _options(counts: Numbers, stating: bool) -> dict[Act, None]:
+    """The acts that stand in for text, during the talk or after it."""
+    splits = [Act(TAKE if stating else PROPOSE, tuple(map(str, split))) for split in possible_splits(counts)]
+    return dict.fromkeys([*splits, REFUSE if stating else SELECT])
 
 
-def _describe(goal: GoalRecord) -> str:
-    return describe_values(goal["vector"])
+class FreeTurn(Turn):
+    """Free text. No rule rests on the offers in it, so they are read only if an agent asks for its acts."""
+
+    reader: OfferReader
+    spoken: Spoken
+
+    @cached_property
+    def acts(self) -> tuple[Act, ...]:
+        history = self.spoken.history
+        on_table = next(filter(acts.is_whole, history[-1].acts), None) if history else None
+        (reading,) = self.reader.read([self.spoken._replace(on_table=on_table)])
+        return (*(reading.acts if isinstance(reading, Reading) else ()), SAY)
 
 
-def _goal(side: tuple[Numbers, Numbers]) -> Goal:
-    vector = goal_vector(*side)
-    return Goal(tuple(compress(FACTS, vector)), vector, _describe)
+class DivisionEpisode(BargainEpisode):
+    stating = False
+    """Whether the talk is over."""
 
-
-class DivisionEpisode(Episode):
-    def __init__(self, number: int, goals: tuple[Goal, Goal], scenario: Scenario) -> None:
-        super().__init__(number, goals, feasible=True)
-        self.scenario = scenario
-        self.stating = False
-        """Whether the talk is over."""
+    def __init__(self, number: int, goals: tuple[Goal, Goal], feasible: bool) -> None:
+        super().__init__(number, goals, feasible)
         self.statements: list[Said] = []
         self.splits: dict[int, Numbers | None] = {}
         """By role, once it has been understood. None stands for no deal."""
@@ -67,90 +70,77 @@ class DivisionEpisode(Episode):
     def said(self) -> list[Said]:
         return self.turns + self.statements
 
-    @property
-    def scores(self) -> tuple[int, int]:
-        return self.scenario.scores(self.splits[0] or ()) if self.outcome == "agreed" else (0, 0)
 
+class StatementReferee(PointsReferee[DivisionEpisode]):
+    episode_class = DivisionEpisode
 
-class DivisionReferee(Referee[DivisionEpisode]):
-    domain: Division
+    def outlook(self, drawn: Drawn, numbers: range) -> tuple[list[bool], Sequence[float | None]]:
+        return [True] * len(drawn.positions), [None] * len(drawn.positions)
 
-    def __init__(
-        self, domain: Division, seed: int, max_turns: int = MAX_TURNS, scenarios: DivisionScenarios | None = None
-    ) -> None:
-        check_count("the seed", seed)
-        super().__init__(domain, seed, max_turns)
-        self._scenarios = scenarios
-        self._goals = Memo(_goal)
-        self._best_scores = Memo(Scenario.best_scores)
-        self._words = Memo[tuple[Numbers, bool], dict[Act, str]](lambda key: worded_options(*key))
-        self._options = Memo[tuple[Numbers, bool], Callable[[], tuple[Act, ...]]](
-            lambda key: partial(tuple, tuple(self._words[key]))
-        )
+    def options(self, episode: DivisionEpisode) -> Callable[[], tuple[Act, ...]]:
+        return partial(tuple, _options(episode.setting.counts, episode.stating))
 
-    def describe(self, options: dict[str, Any]) -> Meta:
-        scenarios = self._scenarios and self._scenarios.describe()
-        return self.domain.describe("selfplay", {**options, "scenarios": scenarios})
+    def judge(self, episodes: Sequence[DivisionEpisode], speeches: Sequence[Speech]) -> None:
+        for episode, (text, named, *_) in zip(episodes, speeches, strict=True):
+            speaker, worded = episode.speaker, bool(text) or not named
+            if not worded and len(named) == 1 and named[0] in _options(episode.setting.counts, episode.stating):
+                text, worded = self.domain.wording(speaker, named[0]), True
+            if episode.stating:
+                self._hear_statement(episode, text if worded else " ".join(map(str, named)))
+            elif worded and text.strip():
+                selects = text.strip().lower() == SELECTION
+                self.repeat(episode, Said(speaker, SELECTION, (SELECT,)) if selects else Said(speaker, text, (SAY,)))
+            elif worded or any(acts.malformed(act, episode.setting.issues) for act in named):
+                self.note(episode, Said(speaker, text or " ".join(map(str, named)), why=_EMPTY))
+            else:
+                text, spans = self.word(episode, named)
+                self.repeat(episode, Said(speaker, text, (*named, SAY), spans))
 
-    def episodes(self, numbers: range) -> list[DivisionEpisode]:
-        scenarios = self._scenarios.take(numbers) if self._scenarios else draw_scenarios(self.seed, numbers)
-        return list(map(self._episode, numbers, scenarios))
+    def repeat(self, episode: DivisionEpisode, said: Said) -> None:
+        history = episode.history
+        self.note(episode, said)
+        if said.acts == (SELECT,):
+            episode.stating, episode.outcome = True, None  # The turn limit does not cut off the statements.
+        elif len(said.acts) == 1:
+            turn = FreeTurn(*episode.history[-1])
+            turn.reader, turn.spoken = self.reader, Spoken(said.speaker, said.text, episode.setting.issues, history)
+            episode.history = (*history, turn)
 
     def _repeat(self, episode: DivisionEpisode, record: Dialogue) -> None:
-        for turn in record["turns"]:
-            if turn["act"]:
-                self.hear([episode], [turn["text"]])
-            else:
-                self.note(episode, Said(episode.speaker, turn["text"], understood=False))
+        super()._repeat(episode, record)
         left = [list(record.get("statements", {}).get(role, ())) for role in self.roles]
         while episode.outcome is None and left[episode.speaker]:
             self._hear_statement(episode, left[episode.speaker].pop(0))
 
-    def _episode(self, number: int, scenario: Scenario) -> DivisionEpisode:
-        counts, (first, second) = scenario
-        return DivisionEpisode(number, (self._goals[counts, first], self._goals[counts, second]), scenario)
-
-    def options(self, episode: DivisionEpisode) -> Callable[[], tuple[Act, ...]]:
-        return self._options[episode.scenario.counts, episode.stating]
-
-    def hear(self, episodes: Sequence[DivisionEpisode], replies: Sequence[str | Act]) -> None:
-        for episode, reply in zip(episodes, replies, strict=True):
-            text = reply if isinstance(reply, str) else self._words[episode.scenario.counts, episode.stating].get(reply)
-            if episode.stating:
-                self._hear_statement(episode, str(reply) if text is None else text)
-            elif text is None or not (bare := text.strip()):
-                self.note(episode, Said(episode.speaker, str(reply), understood=False))
-            elif bare.lower() == SELECTION:
-                self.note(episode, Said(episode.speaker, SELECTION, SELECT))
-                episode.stating, episode.outcome = True, None  # The turn limit does not cut off the statements.
-            else:
-                self.note(episode, Said(episode.speaker, text, SAY))
-
     def _hear_statement(self, episode: DivisionEpisode, text: str) -> None:
         """A statement stays out of the history, so that the partner never sees it."""
-        speaker, counts, split = episode.speaker, episode.scenario.counts, parse_split(text)
-        understood = split is not None or text.lower().split() == NO_DEAL.split()
-        too_many = split is not None and min(rest(counts, split)) < 0
-        episode.statements.append(Said(speaker, text, understood=understood, violation=too_many))
-        if not understood:
-            episode.outcome = episode.misunderstand(text)
+        speaker, counts, split = episode.speaker, episode.setting.counts, parse_split(text)
+        if split is None and not is_refusal(text):
+            episode.statements.append(Said(speaker, text, why=_NO_STATEMENT))
+            episode.outcome = episode.misunderstand(text, _NO_STATEMENT)
             return
+        too_many = split is not None and min(rest(counts, split)) < 0
+        act = Act(TAKE, tuple(map(str, split))) if split else REFUSE
+        episode.statements.append(Said(speaker, text, (act,), broke="the counts" if too_many else None))
         episode.splits[speaker] = split
-        episode.speaker, episode.unclear = 1 - speaker, ()
+        episode.speaker = episode.mover = 1 - speaker
+        episode.unclear = episode.why = ()
         if len(episode.splits) == 2:
-            other = episode.splits[1 - speaker]
-            if split is None or other is None:
+            first, second = episode.splits[0], episode.splits[1]
+            if first is None or second is None:
                 episode.outcome = "disagreed"
+            elif rest(counts, first) != second:
+                episode.outcome = "invalid"
             else:
-                episode.outcome = "agreed" if rest(counts, split) == other else "invalid"
+                episode.outcome, episode.deal = "agreed", episode.setting.offer(first).args
 
-    def measures(self, episode: DivisionEpisode) -> dict[str, float]:
-        scores = episode.scores
-        return {
-            f"score.{self.roles[0]}": scores[0],
-            f"score.{self.roles[1]}": scores[1],
-            "pareto": scores in self._best_scores[episode.scenario] if episode.outcome == "agreed" else math.nan,
-        }
+    def payoffs(self, episode: DivisionEpisode) -> tuple[Payoff, Payoff]:
+        deal, issues = episode.deal, episode.setting.issues
+        first, second = (
+            Payoff(worth(self.domain.scored(role, goal.record), issues, deal) if deal else 0, 0)
+            for role, goal in enumerate(episode.goals)
+        )
+        return first, second
 
     def record(self, episode: DivisionEpisode) -> Dialogue:
         record = super().record(episode)
@@ -158,7 +148,6 @@ class DivisionReferee(Referee[DivisionEpisode]):
         record["splits"] = {
             role: list(split) if split else None for role, split in zip(self.roles, splits, strict=True)
         }
-        record["scores"] = dict(zip(self.roles, episode.scores, strict=True))
         record["statements"] = {
             role: [said.text for said in episode.statements if said.speaker == number]
             for number, role in enumerate(self.roles)

@@ -4,9 +4,11 @@ from typing import Any
 
 from ..domains import Domain, Task
 from ..domains.bargain.dealornodeal import Division
+from ..domains.bargain.task import Bargain
 from ..language.understanding import Understanding
 from ..runtime.errors import ForetalkError
-from .division_referee import DivisionReferee
+from .bargain_referee import BargainReferee
+from .division_referee import StatementReferee
 from .domain_referee import DomainReferee
 from .referee import MAX_TURNS, Referee
 
@@ -21,8 +23,8 @@ def make_referee(
     """`scenarios` is what `Task.read_scenarios` gave. With no `understanding`, the built-in reader is used."""
     if isinstance(task, Domain):
         return DomainReferee(task, seed, max_turns, scenarios, understanding)
-    if not isinstance(task, Division):
+    if not isinstance(task, Bargain):
         raise ForetalkError(f"{task.name}: there is no referee for a {type(task).__name__}")
     if understanding is not None:
-        raise ForetalkError(f"{task.name} takes no understanding: its talk is not read as acts")
-    return DivisionReferee(task, seed, max_turns, scenarios)
+        raise ForetalkError(f"{task.name} takes no understanding: a bargain's offers are read by the built-in reader")
+    return (StatementReferee if isinstance(task, Division) else BargainReferee)(task, seed, max_turns, scenarios)

@@ -22,6 +22,7 @@ from ...domains.bargain.division import (
     parse_side,
     parse_split,
     rest,
+    worth,
 )
 from ...domains.record import Dialogue, Outcome, turn_record
 from ...runtime.errors import ForetalkError, Place
@@ -123,6 +124,7 @@ def _record(id: str, talk: _Talk, viewers: list[int]) -> Dialogue:
     scenario, split = talk.scenario, talk.split
     vectors = [goal_vector(scenario.counts, values) for values in scenario.values]
     splits = (list(split), list(rest(scenario.counts, split))) if split else (None, None)
+    scores = [worth(own or (), values) for own, values in zip(splits, scenario.values, strict=True)]
     return {
         "id": id,
         "domain": NAME,
@@ -137,6 +139,6 @@ def _record(id: str, talk: _Talk, viewers: list[int]) -> Dialogue:
         "outcome": talk.outcome,
         "feasible": True,
         "splits": dict(zip(ROLES, splits, strict=True)),
-        "scores": dict(zip(ROLES, scenario.scores(split) if split else (0, 0), strict=True)),
+        "scores": dict(zip(ROLES, scores, strict=True)),
         "views": [ROLES[viewer] for viewer in sorted(viewers)],
     }

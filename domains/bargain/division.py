@@ -1,10 +1,11 @@
 """The rules of object division: two sides share out books, hats and balls, and each knows only its own values."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cache
 from itertools import compress, product
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...planner import Act
 from ...runtime.errors import ForetalkError
@@ -14,15 +15,21 @@ ROLES = ("first", "second")
 ITEMS: tuple[str, ...] = ("book", "hat", "ball")
 COUNTS = range(1, 5)
 VALUES = range(11)
+ITEMS_IN_ALL = range(5, 8)
+TOTAL = 10
 
 _BITS = [(kind, item, n) for kind, span in (("count", COUNTS), ("value", VALUES)) for item in ITEMS for n in span]
 FACTS = tuple(f"({kind} {item} {n})" for kind, item, n in _BITS)
 """What each position of a goal vector stands for: the count of each item, then its value to this side."""
+_POSITIONS = {fact: position for position, fact in enumerate(FACTS)}
+_KINDS = list(product(("count", "value"), ITEMS))
 
 SELECTION = "<selection>"
 NO_DEAL = "no deal"
 SAY, SELECT = Act("say"), Act("select")
-"""Talk is free text, so these are the only acts: any spoken turn, and the one that ends the talk."""
+"""Talk is free text, so a turn's `act` is one of these: any spoken turn, and the one that ends the talk."""
+PROPOSE, TAKE, REFUSE = "propose", "take", Act("no-deal")
+"""Acts that stand in for text. The arguments of the first two are the speaker's own numbers of ITEMS."""
 
 Numbers = tuple[int, ...]
 """One number for each of ITEMS."""
@@ -39,6 +46,15 @@ def parse_split(text: str) -> Numbers | None:
     """The counts in a statement. None for any other text, NO_DEAL included."""
     match = _SPLIT.fullmatch(text.strip())
     return tuple(map(int, match.groups())) if match else None
+
+
+def side_of(facts: Sequence[str]) -> tuple[Numbers, Numbers]:
+    """The counts and the values that a goal's facts give."""
+    held = [_BITS[position] for position in sorted(_POSITIONS.get(fact, 0) for fact in facts)]
+    if [bit[:2] for bit in held] != _KINDS or not _POSITIONS.keys() >= set(facts):
+        raise ForetalkError(f"a goal has {len(_BITS)} facts, of which one count and one value hold for each item")
+    numbers = tuple([n for _, _, n in held])
+    return numbers[: len(ITEMS)], numbers[len(ITEMS) :]
 
 
 def goal_vector(counts: Sequence[int], values: Sequence[int]) -> tuple[int, ...]:
@@ -74,17 +90,20 @@ class Scenario(NamedTuple):
     values: tuple[Numbers, Numbers]
     """By role."""
 
-    def scores(self, split: Sequence[int]) -> tuple[int, int]:
-        """By role, when the first takes `split` and the second the rest."""
-        return worth(split, self.values[0]), worth(rest(self.counts, split), self.values[1])
 
-    def best_scores(self) -> frozenset[tuple[int, int]]:
-        """The Pareto-optimal scores: no other division is better for one side and as good for the other."""
-        best: list[tuple[int, int]] = []
-        for scores in sorted(map(self.scores, possible_splits(self.counts)), reverse=True):
-            if not best or scores[1] > best[-1][1]:
-                best.append(scores)
-        return frozenset(best)
+@cache
+def all_scenarios() -> tuple[Scenario, ...]:
+    """Each side's total is TOTAL, every item is worth something to someone, and some item is to both."""
+    scenarios = []
+    for counts in product(COUNTS, repeat=len(ITEMS)):
+        if sum(counts) in ITEMS_IN_ALL:
+            valuations = [values for values in product(VALUES, repeat=len(ITEMS)) if worth(counts, values) == TOTAL]
+            scenarios += (
+                Scenario(counts, (first, second))
+                for first, second in product(valuations, repeat=2)
+                if all(map(max, first, second)) and any(map(min, first, second))
+            )
+    return tuple(scenarios)
 
 
 def parse_side(text: str) -> tuple[Numbers, Numbers]:
@@ -105,21 +124,3 @@ def join_sides(first: tuple[Numbers, Numbers], second: tuple[Numbers, Numbers]) 
     if first[0] != second[0]:
         raise ForetalkError(f"the two sides' counts differ: {format_split(first[0])} and {format_split(second[0])}")
     return Scenario(first[0], (first[1], second[1]))
-
-
-def recorded_scenario(dialogue: Mapping[str, Any], path: object) -> Scenario:
-    """The scenario of a record from the file `path`."""
-    try:
-        return _scenario(dialogue["goals"])
-    except ForetalkError as error:
-        raise ForetalkError(f"{path}: dialogue {dialogue['id']!r}: {error}") from None
-
-
-def _scenario(goals: Mapping[str, Any]) -> Scenario:
-    if set(goals) != set(ROLES):
-        raise ForetalkError(f"is not a dialogue of {NAME}, whose roles are {' and '.join(ROLES)}")
-    sides = [goal_numbers(goals[role]["vector"]) for role in ROLES]
-    for role in ROLES:
-        if set(goals[role]["facts"]) != set(compress(FACTS, goals[role]["vector"])):
-            raise ForetalkError(f"the facts and the vector of '{role}' disagree")
-    return join_sides(*sides)

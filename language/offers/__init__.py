@@ -1,0 +1,1 @@
+"""Reading the turns of a bargain from free text."""

@@ -1,0 +1,119 @@
+"""A belief about one role's points, from what it has offered and said. It rests on nothing private.
+
+So both sides hold the same two beliefs, and each can tell what the other took it to want. A side concedes first where
+its partner seems to gain most for its own loss. Each offer thus shows on which side of that estimate its stakes lie.
+"""
+
+import copy
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .moves import NONE, Moves
+from .space import ENDLESS, TINY, Floats, Numbers, Prior, Routes, logs
+
+Surprise = NDArray[np.int16]
+"""Minus the log of a likelihood, in NATs."""
+
+NAT = 8
+_MOST = 16 * NAT
+_WEIGHTS = np.rint(2.0**24 * np.exp(-np.arange(_MOST + 1) / NAT))
+"""By surprise. They and the stakes are whole numbers, so that sums of their products are exact."""
+_WHOLE = 256
+
+_FALSE_CLAIM = 3 * NAT
+_NEED = 2 * NAT
+"""For a need of the issue that matters least. It falls to 0 for the one that matters most."""
+_WASTEFUL_OFFER = 3 * NAT
+"""The most that one offer counts against a guess."""
+_CELLS = 1 << 16
+"""Guesses are weighed in blocks of this size, which stay in the processor's cache."""
+
+
+class Guesses:
+    """A prior's guesses, with what is worked out for them once."""
+
+    def __init__(self, prior: Prior) -> None:
+        stakes = prior.stakes
+        self.curves = prior.curves
+        self.surprise: Surprise = np.rint(np.log(prior.chances.max() / prior.chances) * NAT).astype(np.int16)
+        self.logs = logs(stakes)
+        above = (stakes[:, None] > stakes[None] + TINY).sum(axis=0)  # [issues, guesses]
+        below = (stakes[:, None] < stakes[None] - TINY).sum(axis=0)
+        self.not_top: Surprise = ((above > 0) * _FALSE_CLAIM).astype(np.int16)
+        self.not_low: Surprise = ((below > 0) * _FALSE_CLAIM).astype(np.int16)
+        self.not_needed: Surprise = (above * _NEED // max(1, len(stakes) - 1)).astype(np.int16)
+        whole = np.rint(stakes * _WHOLE)
+        products = (whole[:, None] * whole[None]).reshape(-1, whole.shape[1])
+        self.moments = np.vstack([np.ones(whole.shape[1]), whole, products]).T
+
+
+class Belief:
+    def __init__(self, guesses: Guesses, dialogues: int) -> None:
+        self._guesses = guesses
+        self._surprise = np.tile(guesses.surprise, (dialogues, 1))
+        self._misfits = {
+            issue: np.zeros((dialogues, len(curves))) for issue, curves in enumerate(guesses.curves) if len(curves) > 1
+        }
+        self.curves = np.zeros((len(guesses.curves), dialogues), np.int64)
+        """[issues, dialogues]: the likeliest curve."""
+        self._moments = np.tile(_moments(guesses, guesses.surprise[None]), dialogues)
+
+    def take(self, rows: Numbers) -> "Belief":
+        some = copy.copy(self)
+        some._surprise, some.curves, some._moments = self._surprise[rows], self.curves[:, rows], self._moments[:, rows]
+        some._misfits = {issue: misfit[rows] for issue, misfit in self._misfits.items()}
+        return some
+
+    @property
+    def stakes(self) -> Floats:
+        """[issues, dialogues]: the mean."""
+        return self._moments[: len(self.curves)] / _WHOLE
+
+    @property
+    def covariance(self) -> Floats:
+        """[issues, issues, dialogues], of the stakes."""
+        mean = self.stakes
+        return self._moments[len(mean) :].reshape(len(mean), len(mean), -1) / _WHOLE**2 - mean[:, None] * mean[None]
+
+    def top_chances(self) -> Floats:
+        """[issues, dialogues]: the chance that each issue matters most."""
+        weights = _WEIGHTS[self._surprise]
+        return (self._guesses.not_top == 0) @ weights.T / weights.sum(axis=1)
+
+    def hear_values(self, moves: Moves, offers_before: Numbers) -> None:
+        """Update the curves. A stated preference counts most, and an offer less the later it comes."""
+        for issue, misfit in self._misfits.items():
+            shortfall = 1 - self._guesses.curves[issue].T  # [values, curves]
+            for values, weight in ((moves.prefers[issue], 8.0), (moves.offer[issue], 1 / (1 + offers_before) ** 2)):
+                misfit += shortfall[values] * ((values != NONE) * weight)[:, None]
+            self.curves[issue] = misfit.argmin(axis=1)
+
+    def hear_stakes(self, moves: Moves, needs: NDArray[np.bool_], routes: Routes, partner: "Belief") -> None:
+        """Update the stakes, from priorities, from the issues that the role `needs`, and from its offer."""
+        guesses, surprise = self._guesses, self._surprise
+        for issues, against in ((moves.top, guesses.not_top), (moves.low, guesses.not_low)):
+            if len(rows := np.flatnonzero(issues != NONE)):
+                surprise[rows] += against[issues[rows]]
+        for issue in np.flatnonzero(needs.any(axis=1)):
+            surprise[needs[issue]] += guesses.not_needed[issue]
+
+        named = moves.offer != NONE
+        at = routes.start[routes.pairs(self.curves, partner.curves)] + moves.offer
+        theirs = logs(partner.stakes)
+        onward = np.where(named, routes.onward[at] + theirs, -ENDLESS)[:, :, None]
+        back = np.where(named, routes.back[at] + theirs, ENDLESS)[:, :, None]
+        own, size = guesses.logs[:, None], max(1, _CELLS // guesses.logs.size)
+        for start in range(0, len(surprise), size):
+            rows = slice(start, start + size)
+            block = surprise[rows]
+            # An offer is wasteful if a step that it did not take pays better than one that it took.
+            waste = (onward[:, rows] - own).max(axis=0) - (back[:, rows] - own).min(axis=0)
+            block += np.minimum(np.maximum(waste, 0, out=waste), _WASTEFUL_OFFER, out=waste)
+            block -= block.min(axis=1, keepdims=True)
+            self._moments[:, rows] = _moments(guesses, np.minimum(block, _MOST, out=block))
+
+
+def _moments(guesses: Guesses, surprise: Surprise) -> Floats:
+    sums = (_WEIGHTS.take(surprise) @ guesses.moments).T
+    return sums[1:] / sums[0]

@@ -1,0 +1,71 @@
+"""The deals that a side believes to be Pareto-optimal, from its own best to its partner's."""
+
+import numpy as np
+
+from .belief import Belief
+from .space import TINY, Floats, Numbers, Space, total
+
+
+class Path:
+    """It takes the legs of all issues in order of the partner's gain for the side's own loss.
+
+    Its size is the number of legs, so a million deals cost no more than a hundred. Loss and worth run from 0 to 1.
+    """
+
+    def __init__(self, space: Space, role: int, curves: Numbers, stakes: Floats, belief: Belief) -> None:
+        self._space, self._role, self._belief = space, role, belief
+        routes = self._routes = space.routes[role]
+        pairs = routes.pairs(curves, belief.curves)
+        self._start = routes.start[pairs]
+        self._theirs = belief.stakes
+        dialogues = pairs.shape[1]
+        cost = np.maximum(routes.cost[:, pairs] * stakes, TINY * TINY).reshape(-1, dialogues)  # [legs, dialogues]
+        gain = (routes.gain[:, pairs] * self._theirs).reshape(-1, dialogues)
+        self._order = np.argsort(-gain / cost, axis=0, kind="stable") * dialogues + np.arange(dialogues)
+        self._steps, self._cost, self._gain = (each.take(self._order) for each in (routes.steps[:, pairs], cost, gain))
+        self._lost = np.cumsum(self._steps * self._cost, axis=0) - self._steps * self._cost
+        self._given = np.cumsum(self._steps * self._gain, axis=0) - self._steps * self._gain
+        self._given += self.worth(routes.values[self._start])
+
+    def heights(self, deals: Numbers) -> Floats:
+        """[..., issues, dialogues]: where deals seem to stand on the partner's curves."""
+        return self._space.heights(1 - self._role, self._belief.curves, deals)
+
+    def worth(self, deals: Numbers) -> Floats:
+        """What deals seem to be worth to the partner."""
+        return total((self.heights(deals) * self._theirs).swapaxes(0, -2))
+
+    def loss_for(self, worth: Floats) -> Floats:
+        """The least that it costs the side to give its partner so much, if steps could be split."""
+        steps = np.minimum(np.maximum((worth - self._given) / np.maximum(self._gain, TINY), 0), self._steps)
+        return total(steps * self._cost)
+
+    def deals(self, losses: Floats) -> Numbers:
+        """[losses, issues, dialogues]: the furthest deal within each loss."""
+        steps = np.floor((losses[:, None] + TINY - self._lost) / self._cost)
+        return self._reached(np.minimum(np.maximum(steps, 0), self._steps))
+
+    def tight_deals(self, loss: Floats) -> Numbers:
+        """[2, issues, dialogues]: deals just off the path, that use up a loss where the next step is too big for it.
+
+        The first spends what is left on later legs. The second takes the big step, and wins back on earlier ones.
+        """
+        exact = np.minimum(np.maximum((loss + TINY - self._lost) / self._cost, 0), self._steps)
+        short, far = np.floor(exact), np.ceil(exact)
+        left, over = loss + TINY - total(short * self._cost), total(far * self._cost) - loss - TINY
+        for leg in range(len(exact)):
+            more = np.minimum(np.floor(np.maximum(left, 0) / self._cost[leg]), self._steps[leg] - short[leg])
+            short[leg] += more
+            left -= more * self._cost[leg]
+        for leg in reversed(range(len(exact))):
+            whole = exact[leg] * (exact[leg] == self._steps[leg]) * (self._cost[leg] > TINY)
+            fewer = np.minimum(np.ceil(np.maximum(over, 0) / self._cost[leg]), whole)
+            far[leg] -= fewer
+            over -= fewer * self._cost[leg]
+        return self._reached(np.stack([short, far]))
+
+    def _reached(self, steps: Floats) -> Numbers:
+        """From [deals, legs in order, dialogues]."""
+        taken = np.empty((len(steps), self._order.size), np.int64)
+        taken[:, self._order.ravel()] = steps.reshape(len(steps), -1)
+        return self._routes.values[self._start + taken.reshape(len(steps), -1, *self._start.shape).sum(axis=1)]
