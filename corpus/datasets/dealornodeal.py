@@ -17,7 +17,6 @@ from ...domains.bargain.division import (
     Numbers,
     Scenario,
     format_split,
-    goal_vector,
     join_sides,
     parse_side,
     parse_split,
@@ -27,6 +26,7 @@ from ...domains.bargain.division import (
 from ...domains.record import Dialogue, Outcome, turn_record
 from ...runtime.errors import ForetalkError, Place
 from ...runtime.lines import decode, numbered_lines
+from ..division import goal_vector
 
 __all__ = ["FACTS", "NO_DEAL", "ROLES", "SELECTION", "format_split", "parse_split", "read_dealornodeal"]
 
