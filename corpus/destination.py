@@ -26,9 +26,11 @@ class Destination:
     force: bool = False
     resume: bool = False
     shard_size: int | None = None
+    reads: Path | None = None
+    """A file that the run reads, such as its scenarios. It is never removed as an earlier run's."""
 
     def __post_init__(self) -> None:
-        self.path = anchored(self.path)
+        self.path, self.reads = anchored(self.path), self.reads and Path(os.path.realpath(self.reads))
         if self.shard_size is not None:
             self.shard_size = check_count("the size of a shard", self.shard_size, least=1)
 
@@ -66,18 +68,19 @@ class Destination:
         elif parts or self.shard_size or self.resume:
             raise ForetalkError("--split, --shard-size and --resume need files; give -o the name of one")
 
-    def check_free(self, paths: list[Path], force: bool) -> list[Path]:
+    def check_free(self, paths: list[Path], force: bool, command: str | None = None) -> list[Path]:
         """Refuse to write these files, or give those of an earlier run that must go when they are written.
 
-        The parts and shards of two runs would pass for one set. A file of such a name that no run with this output
-        wrote is never removed.
+        The parts and shards of two runs would pass for one set. A file of such a name is removed only if a run of
+        the same command with this output wrote it.
         """
         check_free([*paths, *map(meta_path, paths)], force)
         names, is_set, stale = {path.name for path in paths}, paths != [self.path], []
         for name in sorted(set(os.listdir(self.path.parent)) - names):
             if not (found := re.fullmatch(self._pattern, name)) or not (path := self.path.parent / name).is_file():
                 continue
-            would_mix, is_own = is_set and path != self.path, _was_written_as(path, bool(found[1]), found[2])
+            would_mix = is_set and path != self.path
+            is_own = path.resolve() != self.reads and _was_written_as(path, command, bool(found[1]), found[2])
             if force and is_own:
                 stale.append(path)
             elif would_mix:
@@ -99,7 +102,7 @@ class Destination:
         return rf"{re.escape(self.stem)}(-\d{{5}}-of-\d{{5}})?(?:\.({'|'.join(PARTS)}))?{re.escape(ending(self.path))}"
 
 
-def _was_written_as(path: Path, is_shard: bool, part: str | None) -> bool:
+def _was_written_as(path: Path, command: str | None, is_shard: bool, part: str | None) -> bool:
     """Whether a run gave the file this part of its name. CSV has no description, so only its header can tell."""
     try:
         meta = read_meta(path)
@@ -107,7 +110,8 @@ def _was_written_as(path: Path, is_shard: bool, part: str | None) -> bool:
         return False
     if meta is None:
         return named_format(path) == "csv" and (is_shard or bool(part)) and _has_header(path)
-    return (bool(meta["options"].get("shard")), meta["options"].get("part")) == (is_shard, part)
+    named = bool(meta["options"].get("shard")), meta["options"].get("part")
+    return command in (None, meta["command"]) and named == (is_shard, part)
 
 
 def _has_header(path: Path) -> bool:

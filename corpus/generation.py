@@ -135,7 +135,9 @@ def generate(
     progress: bool = False,
 ) -> Written:
     """Write a corpus in the format that `output` ends in, with its description. `-` is standard output."""
-    destination = Destination(Path(output), bool(force), bool(resume), shard_size)
+    destination = Destination(
+        Path(output), bool(force), bool(resume), shard_size, Path(scenarios) if scenarios else None
+    )
     task, run, count = _prepare(domain, n, seed, scenarios, detours, plans, planner)
     writer = task.writer(run)
     check_workers(workers)

@@ -66,7 +66,7 @@ class Journal(_Journal):
         self.append(self.done // (self._destination.shard_size or self._n) * self._parts + part, lines, count)
 
     def _stale_files(self) -> list[Path]:
-        return self._destination.check_free(list(self._files), self._state["force"])
+        return self._destination.check_free(list(self._files), self._state["force"], self._meta["command"])
 
     def _described(self, added: dict[str, Any], size: Size) -> Meta:
         options = self._meta["options"] | added | self.notes

@@ -55,6 +55,14 @@ def test_a_file_that_no_such_run_wrote_is_never_removed(generate):
     assert names() == described() == ["c.jsonl", "c.validation.jsonl"]
 
 
+def test_force_spares_the_runs_scenarios_and_another_commands_files(foretalk, generate):
+    generate("-o", "c.jsonl", "--split", "80/0/20")
+    foretalk("selfplay", "restaurant", "-n", 2, "-o", "c.jsonl", "--force")
+    assert names() == ["c.jsonl", "c.test.jsonl", "c.train.jsonl"]
+    generate("-o", "c.jsonl", "--scenarios", "c.test.jsonl", "--force")
+    assert names() == ["c.jsonl", "c.test.jsonl"]
+
+
 @pytest.mark.parametrize("command", ["generate", "selfplay"])
 @pytest.mark.parametrize("name", ["x.jsonl.gz", "x.PARQUET", "x.csv", "x.csv.gz"])
 def test_a_run_writes_the_format_of_its_outputs_name(foretalk, command, name):
