@@ -67,6 +67,16 @@ DATASETS = {
             "selfplay.txt": "05b7d66c309617f0f1a5562ab8c1d2de933e712a4c8419fd924f4a2c899ab3aa",
         },
     ),
+    "casino": Dataset(
+        title="CaSiNo (Chawla et al., 2021)",
+        licence="CC BY 4.0",
+        url="https://raw.githubusercontent.com/kushalchawla/CaSiNo/2f6ed4a6a55110152a7699fbaa8150d6036314be/data/split/",
+        files={
+            "casino_train.json": "6b953d153fc8c78f27e911c1439b93b9b3519357e3ba825091b2e567845ba3a7",
+            "casino_valid.json": "91f2d1f09accedf98667ac081fd5083752738390734e991601b036643da077e0",
+            "casino_test.json": "bf6da2d7c105396300d85a65819c04d99304ac9abb8a590ba342fd0c86b4dd12",
+        },
+    ),
     "dialog-babi": Dataset(
         title="Dialog bAbI, tasks 1 to 6 (Bordes and Weston, 2017)",
         licence="CC BY 3.0",
