@@ -111,7 +111,10 @@ class Grammar:
             slot, value = self._slots[key // size], self._values[key % size]
             span = self._pieces.numbers[orjson.dumps({"param": slot.param, "value": value, "start": 0})[:-2]]
             ways = slot.ways(value, self._words[key % size])
-            pieces = [self._pieces.words(text, False, span if end else 0, start, end) for text, start, end in ways]
+            pieces = [
+                self._pieces.words(text, not end and bool(_ENDS_SENTENCE.search(text)), end and span, start, end)
+                for text, start, end in ways
+            ]
             self._table[key] = pieces[0], len(pieces)
         return self._table.take(keys, axis=0)
 

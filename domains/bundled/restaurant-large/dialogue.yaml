@@ -2,7 +2,8 @@ about: A customer phones a restaurant where each time and seating is free or not
 ends-when: (over)
 roles:
   customer:
-    about: You are phoning a restaurant to book a table for tomorrow. Start by saying how many you are.
+    about: >-
+      You are phoning a restaurant to book a table for tomorrow. Say how many you are, and when and where you would like to sit.
     private:
       party-of: {pick: 1}
       accepts-time:
@@ -35,29 +36,52 @@ roles:
       party-of: "Your party has {n} people."
       accepts-time: "You can come at {t}."
       accepts-seating: "You would sit {s}."
+    keeps-floor:
+      call: request
+      decline-time: [request, give-up]
+      decline-seating: [request, give-up]
     says:
       call:
         - "{Hello|Hi}, I'd like to {book|reserve} a table for {n} tomorrow."
         - "{Hello|Good morning}, could I make a booking for {n} people?"
+        - "{Hello|Hi there}, {we need|I'm after} a table for {n} tomorrow."
       request:
         - "{Could|Can} we sit {s} at {t}?"
         - "Do you have {anything|a table} {s} at {t}?"
         - "We'd like {t}, {s}, if possible."
+        - "{Is there|Have you got} {room|space} {s} at {t}?"
+        - "{What|How} about {t}, {s}?"
+        - "{I was hoping|We'd love} to {sit|eat} {s} at {t}."
+        - "Would {t} {s} be {possible|free}?"
+      call + request:
+        - "{Hello|Hi}, {I'd like|we need|I'm after} a table for {n} tomorrow at {t}, {s}."
+        - "{Hello|Good morning}, {can|could} I book for {n} people {s} at {t} tomorrow?"
+        - "{Do you have|Is there} room for {n} of us {s} tomorrow at {t}?"
       take:
         - "{Yes|Great}, {t} {s} is fine."
         - "{That works|That suits us}, we'll take it."
+        - "{That'll do|Lovely|Fine by us}, {put us down for|let's say} {t}."
+        - "{All right|Why not}, we're happy {s}."
       decline-time:
         - "{Sorry|No}, we can't make {t}."
         - "I'm afraid that time doesn't {work for|suit} us."
+        - "{Hmm|Ah}, {t} is {no good|awkward} for us."
+        - "We {couldn't|won't be able to} come {then|at that time}."
       decline-seating:
         - "{Sorry|No}, we don't want to sit {s}."
         - "I'm afraid we'd rather not sit there."
+        - "{Thanks, but|To be honest,} we wouldn't {enjoy|like} sitting {s}."
+        - "That {spot|seating} isn't {for us|what we want}{, sorry|}."
       thank:
         - "{Great|Perfect}, thank you. {Bye|See you tomorrow}!"
         - "Thanks for your help. {Goodbye|Bye}."
+        - "{Wonderful|Lovely|Excellent}, we're looking forward to {it|tomorrow}."
+        - "{Many thanks|Thanks a lot}, {that's all I needed|you've been very helpful}."
       give-up:
         - "{Never mind|That's a pity}, we'll try somewhere else. {Bye|Goodbye}."
         - "Then I'll have to leave it. Thanks anyway."
+        - "{Oh well|No matter}, we'll {eat|look} elsewhere. Thanks for {checking|trying}."
+        - "{In that case|Then} we won't book{ after all|}. {Goodbye|Bye}."
     examples:
       call:
         - "There are {n} of us, and we need a table tomorrow."
@@ -98,24 +122,39 @@ roles:
       ask-wishes:
         - "{Certainly|Of course}. What time, and where would you like to sit?"
         - "{With pleasure|Sure}. Which time and seating did you have in mind?"
+        - "{Gladly|No problem}. When would you like to come, and {which seats|where shall I put you}?"
       grant:
         - "{Yes|Certainly}, I've {booked|reserved} you a place {s} at {t}."
         - "Yes, that's free. I've put you down for {t}."
+        - "{You're in luck|No problem}, a table {s} is yours at {t}."
+        - "We {do have room|have space} then, so {you're booked in|it's reserved}."
       refuse:
         - "{Sorry,|I'm afraid} there's nothing {s} at {t}."
         - "{Sorry|Unfortunately}, that's already {taken|booked}."
+        - "{Sorry,|Unfortunately,} we're {full|booked up} {s} at {t}."
+        - "I {have no|can't find a} table {s} for {t}{, I'm afraid|}."
+        - "{I'm afraid|I'm sorry,} {that one has gone|someone has that table|I can't do that}."
       offer-time:
         - "Not at {t}, I'm afraid, but I could do {u}."
         - "{Sorry, that's taken|That's booked}. Would {u} {s} suit you?"
+        - "We're full at {t}, but {I have|there's} a table {s} at {u}."
+        - "The {nearest|closest} I have {s} is {u}."
+        - "{Could|Can} you make {u} instead? {We're full|I have nothing} at {t}."
       offer-seating:
         - "There's nothing {s} then, but I could seat you {r}."
         - "{Sorry, that's taken|That's booked}. At {t} I have room {r}."
+        - "It's {full|all taken} {s}, but {there's space|I have a table} {r}."
+        - "{At that time|For {t}} I can {only|still} seat you {r}."
+        - "{Would you mind|How about} sitting {r} instead?"
       ask-alternative:
         - "{I understand|No problem}. What else would suit you?"
         - "{I see|All right}. Is there anything else I can check?"
+        - "{Fair enough|Not to worry}. {What else shall I try|Do you have a second choice}?"
       confirm:
         - "{Very good|Excellent}, that's booked for you."
         - "{OK|All right}, I've written down your reservation."
+        - "{Lovely|Thank you|Splendid}, {you're booked in|it's all arranged}."
+        - "{That's|It's} in the book. {See you tomorrow|We'll expect you}."
     examples:
       ask-wishes:
         - "When would you like to come, and which seats?"
