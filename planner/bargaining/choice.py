@@ -80,52 +80,75 @@ def decide(talk: Talk, side: Side) -> Decision:
     path = Path(talk.space, role, side.curves, side.stakes, partner.belief)
     bearable = (side.best - side.walk_away) / side.span
 
-    has_offered = partner.offers > 0
     first, last = path.worth(np.stack([partner.first, partner.last]))
-    asked = np.where(has_offered, last, 1.0)
-    conceded = np.where(has_offered, np.maximum(first - last, 0), 0.0)
+    asked = np.where(partner.offers > 0, last, 1.0)
+    conceded = np.where(partner.offers > 0, np.maximum(first - last, 0), 0.0)
     allowed = _allowed_loss(talk, styles_of(side.style), path, bearable, asked, conceded)
-
     on_table = np.where(partner.offered, side.loss(partner.last), np.inf)
-    matching = path.loss_for(asked)
-    most = np.minimum(allowed, on_table)
+    suits = on_table <= allowed
+
+    matching, most = path.loss_for(asked), np.minimum(allowed, on_table)
     least = np.minimum(np.minimum(np.where(own.offers > 0, side.loss(own.last), most), matching), most)
-    deals = path.deals(least + _LEVELS * (most - least))
-    if turns_left < talk.space.turns * 0.3:
-        deals = np.concatenate([deals, path.tight_deals(most)])
+    deals = np.concatenate([path.deals(least + _LEVELS * (most - least)), path.tight_deals(most)])
+    losses, worths = side.loss(deals), path.worth(deals)
+    chances = _acceptance(path, partner, deals, np.where(suits, 0.0, USUAL_STEP))
+    expected = chances * (np.minimum(bearable, on_table) - losses + K.bonus)
+    stuck = (own.repeats >= K.rep) & (most - losses[0] > K.gap) | (turns_left < talk.space.turns * K.end)
+    expected = np.where(stuck & ~suits, worths, expected)
+    better = suits & (worths >= asked - TINY) & (on_table - losses + worths - asked > K.min)
+    expected[len(_LEVELS) :][~(stuck & ~suits | better[len(_LEVELS) :])] = -np.inf
+    usable = losses <= np.minimum(most + TINY, bearable)
+    chosen, dialogues = np.where(usable, expected + better, -np.inf).argmax(axis=0), np.arange(len(most))
+    offer = np.where(usable[chosen, dialogues], deals[chosen, :, dialogues].T, side.favourites)
+    loss = losses[chosen, dialogues]
 
-    losses = side.loss(deals)
-    fallback = np.minimum(bearable, on_table)
-    step = np.where(on_table <= allowed, 0.0, USUAL_STEP)
-    expected = _acceptance(path, partner, deals, step) * (fallback - losses + TINY)
-    if turns_left < talk.space.turns * 0.3:
-        expected = np.where(on_table <= allowed, expected, path.worth(deals))
-    chosen = np.where(losses <= np.minimum(most + 0.01, bearable), expected, -np.inf).argmax(axis=0)
-    dialogues = np.arange(len(chosen))
-    offer, loss = deals[chosen, :, dialogues].T, losses[chosen, dialogues]
-    offer = np.where(loss <= bearable, offer, side.favourites)
-
-    improvable = (on_table - matching > 1e-4) & (turns_left > 3) & (own.repeats < 2)
-    good = (on_table <= allowed) | (on_table <= np.minimum(loss, bearable))
-    takes = good & ~(improvable & (loss < on_table))
+    off_path = (
+        (on_table - matching > 1e-4)
+        & (loss < on_table)
+        & (turns_left > talk.space.turns * K.off)
+        & (path.largest_step() < K.big)
+    )
+    haggles = (
+        (off_path | (better & usable).any(axis=0))
+        & (turns_left > 1)
+        & (own.repeats < 2)
+        & (offer != partner.last).any(axis=0)
+    )
+    haggles &= (offer != own.last).any(axis=0) | ~K.fresh
+    takes = suits & ~haggles
     accepts = takes & partner.stands
-    stuck = (partner.repeats >= PATIENCE) & (own.repeats >= PATIENCE - 1) & (conceded <= 0) & (bearable > allowed + 1)
-    leaves = ~accepts & ((turns_left <= 0) | (bearable < 0) | stuck)
+    leaves = ~accepts & ((turns_left <= 0) | (bearable < 0))
     return Decision(np.where(takes, partner.last, offer), accepts, leaves)
+
+
+class K:
+    bonus = 1e-3
+    rep = 1
+    gap = 0.12
+    end = 0.3
+    min = 1e-3
+    off = 0.15
+    big = 0.25
+    fresh = np.True_
+    coarse = 0.15
+    start = 3
+    speed = 0.5
+    power = 1
 
 
 def _allowed_loss(talk: Talk, style: Style, path: Path, bearable: Floats, asked: Floats, conceded: Floats) -> Floats:
     """The most that the speaker will give up in this turn. It is never more than is `bearable`."""
     role, rounds = talk.speaker, max(1, talk.space.turns // 2 - 1)
-    time = talk.parties[1 - role].rounds / rounds
-    along = np.minimum(time / style.pace, 1)
+    own, partner = talk.parties[role], talk.parties[1 - role]
+    deadlock = np.minimum(own.repeats, partner.repeats) * K.speed
+    along = np.minimum((partner.rounds + deadlock) / rounds / style.pace, 1)
     along -= style.lateness * along * (1 - along)
     share = style.opening + (style.settling - style.opening) * along
     share = np.maximum(np.minimum(share, style.opening - style.echo * conceded), style.settling)
 
-    trust = np.minimum(conceded / CONCEDED, 1)
+    trust = np.minimum((conceded + np.maximum(path.largest_step() - K.coarse, 0) * 3) / CONCEDED, 1)
     share = np.maximum(share, FIRM + (share - FIRM) * trust)
-    late = trust * min(max((talk.turn + 3 - rounds) / rounds, 0), 1)
+    late = trust * np.clip((talk.turn + 2 * deadlock + K.start - rounds) / rounds, 0, 1) ** K.power
     share += (CLOSING - share) * late
     usual, highest = talk.space.priors[1 - role].walk_away
     needed = np.minimum(usual * along + (highest + MARGIN - usual * along) * late, asked)

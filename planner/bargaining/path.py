@@ -5,6 +5,9 @@ import numpy as np
 from .belief import Belief
 from .space import TINY, Floats, Numbers, Space, total
 
+_POOR = 0.25
+"""A step that seems to give the partner less than this for each point lost is not worth a detour."""
+
 
 class Path:
     """It takes the legs of all issues in order of the partner's gain for the side's own loss.
@@ -40,6 +43,11 @@ class Path:
         steps = np.minimum(np.maximum((worth - self._given) / np.maximum(self._gain, TINY), 0), self._steps)
         return total(steps * self._cost)
 
+    def largest_step(self) -> Floats:
+        """The most that either side gives up in one step that costs both something."""
+        contested = (self._steps > 0) & (self._cost > TINY)
+        return (np.minimum(self._gain, self._cost) * contested).max(axis=0)
+
     def deals(self, losses: Floats) -> Numbers:
         """[losses, issues, dialogues]: the furthest deal within each loss."""
         steps = np.floor((losses[:, None] + TINY - self._lost) / self._cost)
@@ -55,6 +63,7 @@ class Path:
         left, over = loss + TINY - total(short * self._cost), total(far * self._cost) - loss - TINY
         for leg in range(len(exact)):
             more = np.minimum(np.floor(np.maximum(left, 0) / self._cost[leg]), self._steps[leg] - short[leg])
+            more *= self._gain[leg] > _POOR * self._cost[leg]
             short[leg] += more
             left -= more * self._cost[leg]
         for leg in reversed(range(len(exact))):
