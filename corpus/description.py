@@ -1,10 +1,9 @@
 """The description that stands beside a corpus, or inside a Parquet file, and the task that it holds."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..domains.folders import bundled_domains, load_task, stored_task
+from ..domains.folders import bundled_tasks, load_task, stored_task
 from ..domains.record import FORMAT, Dialogue, Meta
 from ..domains.task import Task
 from ..runtime.decoding import parse_json
@@ -45,15 +44,6 @@ def _parse_meta(data: bytes, path: str | Path) -> Meta:
     return parse_json(Meta, data, path)
 
 
-def _bundled(name: str) -> Task | None:
-    """Never a user's folder of that name, since the name comes from a file."""
-    if name in (folders := bundled_domains()):
-        return load_task(folders[name])
-    with suppress(ForetalkError, OSError, ValueError):
-        return None if Path(name).exists() else load_task(name)
-    return None
-
-
 def stored_domain(corpus: str | Path, meta: Meta) -> Task | None:
     """The task that a corpus was made with, from the files in its description. None for imported data."""
     return stored_task(meta, description_path(corpus))
@@ -67,5 +57,6 @@ def task_of(corpus: str | Path, meta: Meta | None, first: Dialogue) -> Task | No
     """
     if meta:
         return stored_domain(corpus, meta)
-    task = _bundled(first["domain"]) if "scores" in first else None
+    folder = bundled_tasks().get(first["domain"]) if "scores" in first else None
+    task = load_task(folder) if folder else None
     return task if task and not goals_fault(first, task.vectors) else None

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..runtime.errors import ForetalkError
-from ..runtime.files import new_file
+from ..runtime.files import move, sync
 from .columns import JSON, Column, record_columns
 from .description import read_meta
 from .reading import read
@@ -71,10 +71,11 @@ def _configs(folder: Path) -> list[dict[str, Any]]:
     ]
 
 
-def update_card(written: list[Path]) -> None:
+def update_card(written: list[Path], scratch: Path) -> None:
     """List a folder's train, validation and test files in its card, after a run has written these files there.
 
-    A card that is the user's own stays as it is, whether it is this file or the head of a README.md.
+    A card that is the user's own stays as it is, whether it is this file or the head of a README.md. The card is
+    written at `scratch` first.
     """
     folder = written[0].parent
     card = folder / CARD
@@ -87,9 +88,10 @@ def update_card(written: list[Path]) -> None:
             return
         if not (configs := _configs(folder)):
             return card.unlink(missing_ok=True)
-        with new_file(card, force=True) as file:
-            dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-            file.write((_MARK + yaml.dump({"configs": configs}, Dumper=dumper, sort_keys=False)).encode())
+        text = yaml.dump({"configs": configs}, Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper), sort_keys=False)
+        scratch.write_bytes((_MARK + text).encode())
+        sync(scratch)
+        move(scratch, card)
 
 
 def _begins(path: Path, text: str) -> bool:

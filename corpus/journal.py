@@ -158,7 +158,7 @@ class Journal(_Journal):
                 move(finished, Path(os.path.realpath(path)))
             if self.staged(number, "meta").exists():
                 move(self.staged(number, "meta"), described)
-        update_card(list(self._files))
+        update_card(list(self._files), self.staged(self.scratch, "meta"))
         self.clear()
 
 

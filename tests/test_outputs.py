@@ -19,6 +19,7 @@ from foretalk import corpus
 from foretalk.agents import selfplay
 from foretalk.corpus import journal
 from foretalk.corpus.output import write_records
+from foretalk.domains.folders import bundled_domains
 from foretalk.planner import ForetalkError
 from foretalk.runtime import files
 
@@ -217,7 +218,7 @@ def test_any_kind_of_number_is_a_number(tmp_path):
 
 def test_goals_that_disagree_with_the_domain_are_refused(foretalk, generate):
     generate("-o", "c.jsonl")
-    shutil.copytree(corpus.description.bundled_domains()["restaurant"], "copy")
+    shutil.copytree(bundled_domains()["restaurant"], "copy")
     problem = Path("copy/problem.pddl")
     problem.write_text(problem.read_text().replace("two four six", "six two four"))
     for to in ("messages", "parlai", "convlab", "rasa"):

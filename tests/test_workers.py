@@ -24,7 +24,7 @@ def test_two_workers_write_the_bytes_of_one(foretalk, tmp_path):
         Path(workers).mkdir()
         options = ("-n", 3000, "--detours", 0.2, "--split", "80/10/10", "--shard-size", 1700, "--workers", workers)
         foretalk("generate", "restaurant", *options, "-o", f"{workers}/c.jsonl")
-    assert len(contents(tmp_path / "1")) == 12
+    assert len(contents(tmp_path / "1")) == 13
     assert contents(tmp_path / "1") == contents(tmp_path / "2")
 
 
@@ -47,7 +47,7 @@ def test_a_worker_that_is_killed_costs_no_dialogue_and_doubles_none(foretalk, tm
 
 
 def test_a_unit_that_always_kills_its_worker_ends_the_run(monkeypatch):
-    monkeypatch.setattr("foretalk.runtime.workers.TRIES", 2)
+    monkeypatch.setattr("foretalk.runtime.pool.TRIES", 2)
     with pytest.raises(ForetalkError, match="a worker died 2 times"):
         list(work(os._exit, [1], workers=2))
 
