@@ -3,20 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from ..domains import Task, TaskLike, load_task
+from ..domains import TaskLike, load_task
 from ..domains.view import Reply
 from ..planner import Act
-from ..runtime.errors import ForetalkError
 from ..simulator import View
 
-
-def yardsticks(domain: Task) -> tuple[str, ...]:
-    """The SPECs of those that can play a domain. The first plays a side for which no agent is named."""
-    try:
-        domain.policy()
-    except ForetalkError:
-        return ("random",)
-    return ("planner", "random")
+YARDSTICKS = ("planner", "random")
+"""Their SPECs."""
 
 
 class RandomAgent:

@@ -8,17 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..domains import bundled_domains, load_task
+from ..domains.folders import bundled_tasks, load_task
 from ..domains.reserved import BENCH_SCENARIOS, BENCH_SEED, BENCH_TASKS, BENCH_VERSION
 from ..language.understanding import Understanding
 from ..runtime.errors import ForetalkError, did_you_mean
 from ..simulator import Result
 from ..simulator.intervals import Estimate, finite, mean
 from ..simulator.measures import by_scenario
+from .baselines import YARDSTICKS
 from .evaluation import file_stem, selfplay
 from .specs import Spec
-
-_YARDSTICKS = ("planner", "random")
 
 
 class Part(NamedTuple):
@@ -98,12 +97,12 @@ def bench(
     own: dict[str, Any] = {"trials": trials, "timeout": timeout, "understanding": understanding, "workers": workers}
     parts = []
     for name in (name for name in BENCH_TASKS if not wanted or name in wanted):
-        task = load_task(bundled_domains().get(name, name))  # Never a folder of the user's that has the same name.
+        task = load_task(bundled_tasks()[name])  # Never a folder of the user's that has the same name.
         for role in task.roles:
             file = folder and folder / f"{name}.{file_stem(role)}.jsonl"
             saving = {"output": file, "force": force, "resume": resume, "progress": progress}
             results = {"agent": selfplay(task, agent, "planner", role=role, **suite, **own, **saving)}
-            results |= {each: selfplay(task, each, "planner", role=role, **suite) for each in _YARDSTICKS}
+            results |= {each: selfplay(task, each, "planner", role=role, **suite) for each in YARDSTICKS}
             parts.append(Part(name, role, results))
             if results["agent"].mostly_failed:
                 return Bench(parts)

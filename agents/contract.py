@@ -11,7 +11,6 @@ from ..simulator import Agent, Result, View
 from ..simulator.episode import NOT_UNDERSTOOD
 from ..simulator.referee import DEFAULT_SEED
 from ..simulator.runs import simulate
-from .baselines import yardsticks
 from .evaluation import make_referee
 from .specs import Spec, load_player
 
@@ -73,7 +72,7 @@ def check_agent(
             raise ContractError(f"{name}: reply_batch failed: {result.agent.failed_batch}")
         return result
 
-    partners = yardsticks(loaded)
+    partners = list(_PARTNERS)
     first, *_ = [play(f"against {_PARTNERS[partner]}", built, partner) for partner in partners]
     play("when told that it was not understood", _Singly(built, ("Hmm.",)), partners[0])
     own = [turn for dialogue in first.dialogues for turn in dialogue["turns"] if turn["role"] == loaded.roles[number]]

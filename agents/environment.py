@@ -176,7 +176,7 @@ class BatchEnv:
         self._reseed(seed)
         self._resets += 1
         self._given = None
-        if not isinstance(scenarios, Iterable):
+        if isinstance(scenarios, int) or not isinstance(scenarios, Iterable):
             return self._begin(self._take(scenarios))
         listed: list[Any] = list(scenarios)
         if not listed:

@@ -21,7 +21,7 @@ from ..simulator.match import trained_on
 from ..simulator.protocol import Player
 from ..simulator.referee import DEFAULT_SEED, MAX_TURNS, Referee
 from ..simulator.runs import KEEP, simulate
-from .baselines import yardsticks
+from .baselines import YARDSTICKS
 from .nlu import load_understanding
 from .specs import Spec, load_player
 from .travel import Parcel, is_model, parcel_of
@@ -106,7 +106,7 @@ class _Setting:
     def specs(self, agent: Spec | None, user: Spec | None) -> list[tuple[Spec, int]]:
         """Both sides' SPECs, each with its role."""
         sides = ((agent, self.role), (user, 1 - self.role))
-        return [(yardsticks(self.domain)[0] if spec is None else spec, role) for spec, role in sides]
+        return [("planner" if spec is None else spec, role) for spec, role in sides]
 
     def rebuilt(self, seed: int, sent: Sequence[tuple[str, Spec | Parcel]]) -> tuple[Referee[Any], Player, Player]:
         """What a worker makes of the players' names and what travelled for each."""
@@ -210,7 +210,7 @@ def compare(
     folder = None if output is None else Path(output).absolute()
     field = labelled(agents)
     given = {label or (spec.lower() if isinstance(spec, str) else None) for label, spec in field}
-    field += [(name, name) for name in yardsticks(setting.domain) if name not in given]
+    field += [(name, name) for name in YARDSTICKS if name not in given]
     with returning():
         entrants = _load_all(setting.domain, [side for _, spec in field for side in setting.specs(spec, user)])
         pairs: dict[str, tuple[Player, Player]] = {}

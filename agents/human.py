@@ -21,7 +21,6 @@ from ..simulator.episode import Said
 from ..simulator.loop import Loop
 from ..simulator.match import Seat
 from ..simulator.results import SideInfo
-from .baselines import yardsticks
 from .evaluation import make_referee, returning
 from .specs import Spec, load_player
 
@@ -143,7 +142,7 @@ def chat(
     referee = make_referee(task, secrets.randbelow(10**9) if seed is None else seed, understanding=understanding)
     terminal = _Terminal(task, own, read, write)
     with returning():
-        player = load_player(yardsticks(task)[0] if agent is None else agent, task, task.roles[1 - own])
+        player = load_player("planner" if agent is None else agent, task, task.roles[1 - own])
         partner = Seat(referee, 1 - own, player, None)
         loop = Loop(referee, [0], answering=[own, partner.role] if partner.answers_asides else [own])
         terminal.brief(loop.view(0, own))

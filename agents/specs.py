@@ -42,7 +42,7 @@ def load_player(spec: Spec, domain: Task, role: str, *, own_thread: bool = False
         raise player
     for setting, kind, wanted in (("batch_size", Integral, "a whole number"), ("timeout", Real, "a number")):
         value: Any = getattr(player.agent, setting, None)
-        if value is not None and not (isinstance(value, kind) and value >= 0):
+        if value is not None and not (isinstance(value, kind) and float(value) >= 0):
             raise ForetalkError(f"{player.name}: its {setting} must be {wanted} above 0, not {value!r}")
     if not callable(getattr(player.agent, "reply_batch", None) or callable):
         raise ForetalkError(f"{player.name}: its reply_batch must be a method")

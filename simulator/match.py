@@ -103,7 +103,7 @@ class Match:
             Seat(referee, 1 - terms.role, user, terms.timeout),
         )
         self.seats = {"agent": mine, "user": theirs}
-        seen = (found if callable(found := getattr(seat.agent, "seen", None)) else None for seat in (mine, theirs))
+        seen: list[Any] = [each if callable(each := getattr(x.agent, "seen", None)) else None for x in (mine, theirs)]
         self._viewpoint = Viewpoint(terms.role, terms.trials, theirs.fallible, *seen)
         self._purpose = f"{agent.name} {user.name}"
 

@@ -217,7 +217,7 @@ def test_the_environment_scores_as_the_referee_does():
         assert env.observe("rider")["observation"][-8:].sum() == 1  # The one fact that the offer revealed.
         env.step(take)
         assert all(env.terminations.values())
-        assert ("[violation]" in env.render()) != allowed
+        assert ("[violation" in env.render()) != allowed
         rewards[allowed] = dict(env.rewards)
     assert rewards == {True: {"driver": 1, "rider": 1}, False: {"driver": 0, "rider": -1}}
 

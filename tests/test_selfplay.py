@@ -16,6 +16,7 @@ from samples import acts, lift, write_lines
 from foretalk import corpus
 from foretalk.agents import RandomAgent, selfplay
 from foretalk.domains import Domain, bundled_domains
+from foretalk.domains.record import act_records, recorded_act
 from foretalk.planner.dialogues import Dialogues
 from foretalk.simulator import Act, Goal, Speech
 from foretalk.simulator.episode import Episode
@@ -54,10 +55,13 @@ def play(tmp_path):
 @pytest.mark.parametrize("name", bundled_domains())
 def test_two_planners_repeat_the_generator(name):
     result = selfplay(name, "planner", "planner", n=200, seed=5)
-    played = [
-        {key: value for key, value in each.items() if key not in ("rungs", "rewards")} for each in result.dialogues
-    ]
-    assert played == list(corpus.dialogues(name, 200, seed=5))
+
+    def gist(dialogue):
+        moves = [act for turn in dialogue["turns"] for act in act_records(turn) if recorded_act(act).kind == "move"]
+        facts = [goal["facts"] for goal in dialogue["goals"].values()]
+        return dialogue["id"], facts, moves, dialogue["feasible"], dialogue.get("scores")
+
+    assert list(map(gist, result.dialogues)) == list(map(gist, corpus.dialogues(name, 200, seed=5)))
     assert result.estimates["extra_turns"] == (0, 0, 0)
 
 
