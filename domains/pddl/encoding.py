@@ -1,6 +1,5 @@
 """Played dialogues to JSON Lines, by joining pieces: no dictionary is built for a dialogue or a turn."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -10,28 +9,37 @@ import orjson
 
 from ...planner.chance import random_at, streams
 from ...planner.play import Played
-from ...planner.search.masks import Flags, Numbers
+from ...planner.search.masks import Flags, Numbers, Random64
 from ...runtime.memo import Memo
 from ..record import Dialogue, act_record, dialogue_id
+from ..speaking.arrays import begins
 from ..speaking.cast import Cast
 from ..speaking.clauses import Cues, Steps, Turns
 from ..speaking.menus import Menus
-from ..speaking.saying import MOST_DIALOGUES, RecallingSpeaker, Speaker
+from ..speaking.saying import MOST_DIALOGUES, RecallingSpeaker, Said, Speaker
 from ..speaking.staging import Stage
-from ..speaking.turns import MOST_TURNS
-from .drawn import Pieces
+from ..speaking.turns import MOST_TURNS, OPENING
+from .drawn import Drawn, Pieces
 from .ground import GroundDomain
 
-_SLICE_PIECES = 40_000
+_SLICE_PIECES = 10_000
 """Lines are joined in slices of about this many pieces, which stay in the processor's cache."""
-
-_WORDINGS = 2048
-_FEWEST_WORDINGS = 32
-"""Where turns recur, an action has `_WORDINGS` wordings in a corpus, shared among its acts, but each has this many."""
 
 
 def _pieces(items: Iterable[bytes]) -> Pieces:
     return np.fromiter(items, np.object_)
+
+
+def _each(count: int) -> Numbers:
+    return np.arange(count)[:, None]
+
+
+class _Lookup(NamedTuple):
+    """Pieces that are looked up only as their lines are joined."""
+
+    table: Pieces
+    positions: Numbers
+    """[dialogues or turns, pieces]"""
 
 
 class _FactEncoder:
@@ -46,8 +54,8 @@ class _FactEncoder:
         self._digits = slice(len(lead), len(lead) + 2 * len(names) - 1, 2)
         self._blank = np.frombuffer(lead + b",".join([b"0"] * len(names)) + b"]" + after, np.uint8)
 
-    def pieces(self, facts: Flags) -> Pieces:
-        """[dialogues, chunks + 1], from facts [dialogues, facts]."""
+    def pieces(self, facts: Flags) -> list[_Lookup]:
+        """From facts [dialogues, facts]."""
         chunks = np.packbits(facts, axis=1, bitorder="little")
         keys = chunks + 512 * np.arange(self.chunks)
         keys[:, 1:] += 256 * np.logical_or.accumulate(chunks[:, :-1] > 0, axis=1)
@@ -58,16 +66,7 @@ class _FactEncoder:
             self._known[key] = True
         vectors = np.tile(self._blank, (len(facts), 1))
         vectors[:, self._digits] += facts
-        return np.hstack([self._table[keys], vectors.view(f"S{len(self._blank)}").astype(np.object_)])
-
-
-class _Said(NamedTuple):
-    """The turns of some dialogues, by dialogue and then in order."""
-
-    counts: Numbers
-    """By dialogue."""
-    columns: list[Pieces]
-    """Each has a piece for each turn: first its open record, and then its labels."""
+        return [_Lookup(self._table, keys), _Lookup(vectors.view(f"S{len(self._blank)}").ravel(), _each(len(facts)))]
 
 
 class Encoder:
@@ -84,7 +83,7 @@ class Encoder:
         )
         outcomes = ((b"disagreed", b"false"), (b"disagreed", b"true"), (b"agreed", b"true"))
         self._outcomes = _pieces(b'}],"outcome":"%b","feasible":%b' % outcome for outcome in outcomes)
-        self._speakers = Memo(self._speaker)
+        self._recaller: RecallingSpeaker | None = None
 
     @cached_property
     def _menus(self) -> Menus:
@@ -96,20 +95,16 @@ class Encoder:
         numbers = {name: number for number, name in enumerate(self._menus.cues.actions)}
         return np.array([numbers[operator.act.name] for operator in self._domain.negotiation.task.operators])
 
-    def _speaker(self, recurring: bool) -> Speaker:
-        cues = self._menus.cues
-        if not recurring:
-            return Speaker(cues)
-        acts = Counter(operator.act.name for operator in self._domain.negotiation.task.operators)
-        shares = [_WORDINGS // (sum(acts[move] for move in cue.moves) ** len(cue.moves) or 1) for _, cue in cues.listed]
-        return RecallingSpeaker(cues, np.maximum(shares, _FEWEST_WORDINGS), streams(self._seed, "wordings", range(1)))
+    @cached_property
+    def _speaker(self) -> Speaker:
+        return Speaker(self._menus)
 
     def lines(self, played: Played, dialogues: Numbers | None = None) -> Iterator[tuple[bytes, int]]:
         """The lines of a batch's dialogues (or of those at these positions), in runs, each with its count."""
         chosen = np.arange(len(played.numbers)) if dialogues is None else dialogues
         if not len(chosen):
             return
-        cast = Cast(self._domain.phrasing.details, self._domain.phrasing.personas, self._seed, played.numbers)
+        cast = Cast(self._domain.details, self._domain.phrasing.personas, self._seed, played.numbers)
         random = streams(self._seed, "wording", played.numbers)
         vectors = [played.drawn.vector(role) for role in (0, 1)]
         extras = [
@@ -118,55 +113,75 @@ class Encoder:
         ]
         outcomes = played.agreed.astype(np.intp) + played.feasible
         more = played.drawn.record_extras(played)
-        ends = [(self._outcomes + b"}\n")[outcomes]] if more is None else [self._outcomes[outcomes], more + b"}\n"]
 
-        turns = np.cumsum(self._menus.most_turns((played.acts >= 0).sum(axis=0)[chosen]))
+        bounds = np.cumsum(self._menus.most_turns((played.acts >= 0).sum(axis=0)[chosen]))
         start = 0
         while start < len(chosen):
-            most = (turns[start - 1] if start else 0) + MOST_TURNS
-            stop = int(np.clip(np.searchsorted(turns, most), start + 1, start + MOST_DIALOGUES))
+            most = (bounds[start - 1] if start else 0) + MOST_TURNS
+            stop = int(np.clip(np.searchsorted(bounds, most), start + 1, start + MOST_DIALOGUES))
             some, start = chosen[start:stop], stop
-            head = [_pieces(map(self._ids, (some + played.numbers.start).tolist()))[:, None]]
+            heads = [_Lookup(_pieces(map(self._ids, (some + played.numbers.start).tolist())), _each(len(some)))]
             for role, after in enumerate(self._after_goals):
-                head.append(self._facts[role, b"" if extras[role] else after].pieces(vectors[role][some]))
-                head += [each[some, None] for each in extras[role]]
-                head += [np.full((len(some), 1), after, np.object_)] * bool(extras[role])
-            said = self._turns(played, some, cast, random[some])
-            yield from _joined(np.hstack(head), said, [each[some] for each in ends])
+                heads += self._facts[role, b"" if extras[role] else after].pieces(vectors[role][some])
+                heads += [_Lookup(each, some[:, None]) for each in extras[role]]
+                heads += [_Lookup(_pieces([after]), 0 * some[:, None])] * bool(extras[role])
+            ends = [_Lookup(self._outcomes + (b"}\n" if more is None else b""), outcomes[some, None])]
+            ends += [] if more is None else [_Lookup(more[some] + _pieces([b"}\n"]), _each(len(some)))]
+            yield from _joined(heads, *self._turns(played, some, cast, random[some]), ends)
 
-    def _turns(self, played: Played, chosen: Numbers, cast: Cast, random: np.ndarray) -> _Said:
-        drawn, menus = played.drawn, self._menus
-        acts = played.acts.T[chosen]  # [dialogues, steps]
-        row, step = np.nonzero(acts >= 0)
-        operators, dialogues = acts[row, step], chosen[row]
-        planned = played.turns[step, dialogues]
-        steps = Steps(row, planned & 1, self._actions[operators], drawn.arguments(operators, dialogues))
-        calls = drawn.calls(steps.roles, operators, dialogues, planned)
-        if menus.cues.chatty:
-            values = cast.values[chosen] + np.array(menus.cues.first_values, np.int64)
-            stage = Stage(menus, random_at(random, 1 << 40), cast.traits(chosen), values)
-            clauses = stage.clauses(steps, np.zeros(len(row), np.bool_) if calls is None else calls != b"")
+    def _turns(self, played: Played, chosen: Numbers, cast: Cast, random: Random64) -> tuple[list[_Lookup], Numbers]:
+        """Each turn's record and labels, by dialogue and then in order; and each dialogue's count of turns."""
+        drawn = played.drawn
+        said = np.flatnonzero(played.acts.take(chosen, axis=1).T >= 0)
+        rows = said // len(played.acts)
+        dialogues = chosen.take(rows)
+        cells = (said - rows * len(played.acts)) * len(played.numbers) + dialogues  # Positions in the played tables.
+        operators, planned = played.acts.take(cells), played.turns.take(cells).astype(np.int64)
+        calls = drawn.calls(planned & 1, operators, dialogues, planned)
+        if drawn.bound or self._menus.cues.chatty:
+            previous = np.where(begins(rows), -1, np.roll(self._actions[operators], 1))
+            steps = Steps(rows, planned & 1, self._actions[operators], drawn.arguments(operators, dialogues), previous)
+            records, owners, firsts = self._staged(steps, calls, cast, chosen, random)
         else:
-            clauses = menus.bare(steps, lambda at: random_at(random[row[at]], (1 << 40) + step[at]))
-        turns = Turns.of(clauses)
-        owners, roles = clauses.dialogues[turns.starts], clauses.roles[turns.starts]
-        counts = np.bincount(owners, minlength=len(chosen))
-        positions = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
-        told = menus.cues.told(turns) if self._domain.details else None
-        speaker = self._speakers[not drawn.bound and told is None]
-        styles = cast.styles(chosen[owners], roles)
-        columns = [speaker.say(turns, styles, random_at(random[owners], positions), told)]
+            firsts = np.flatnonzero(begins(rows << 1 | planned & 1))
+            owners = rows.take(firsts)
+            by_turn = random_at(random.take(owners), planned.take(firsts))
+            records = self._recalling(drawn).say(rows, planned & 1, operators, firsts, by_turn)
 
-        labels = [] if calls is None else [calls]  # Each has a piece for each step.
+        labels = [] if calls is None else [calls]  # Each has a piece for each step. A turn's are its first step's.
         if played.detours.any():
-            labels.append(_pieces([b"", b',"detour":true'])[played.detours[step, dialogues].view(np.uint8)])
+            labels.append(_pieces([b"", b',"detour":true'])[played.detours.take(cells).view(np.uint8)])
         if played.plans is not None:
-            labels.append(self._plans(played, played.plans[step, dialogues], dialogues))
-        if labels:
-            # A turn's labels are those of its first step.
-            firsts = np.minimum.reduceat(np.where(clauses.steps < 0, len(row), clauses.steps), turns.starts)
-            columns += [np.append(label, _pieces([b""]))[firsts] for label in labels]
-        return _Said(counts, columns)
+            labels.append(self._plans(played, played.plans.take(cells), dialogues))
+        columns = [_Lookup(np.append(label, _pieces([b""])), firsts[:, None]) for label in labels]
+        return [_Lookup(records.records, records.numbers[:, None]), *columns], np.bincount(
+            owners, minlength=len(chosen)
+        )
+
+    def _recalling(self, drawn: Drawn) -> RecallingSpeaker:
+        if self._recaller is None:
+            operators = np.arange(len(self._actions))
+            self._recaller = RecallingSpeaker(
+                self._menus, self._actions, drawn.arguments(operators, 0 * operators), self._seed
+            )
+        return self._recaller
+
+    def _staged(
+        self, steps: Steps, calls: Pieces | None, cast: Cast, chosen: Numbers, random: Random64
+    ) -> tuple[Said, Numbers, Numbers]:
+        """The turns' records, their dialogues, and their first steps, with the count of steps for one with no move."""
+        menus, count = self._menus, len(steps.actions)
+        values = cast.values[chosen] + np.array(menus.cues.first_values, np.int64)
+        stage = Stage(menus, random_at(random, 1 << 40), cast.traits(chosen), values)
+        clauses = stage.clauses(steps, np.zeros(count, np.bool_) if calls is None else calls != b"")
+        turns = Turns.of(clauses)
+        owners = clauses.dialogues[turns.starts]
+        opening = begins(owners)
+        positions = np.arange(len(owners)) - np.flatnonzero(opening)[owners]
+        styles = cast.styles(chosen[owners], clauses.roles[turns.starts]) + OPENING * opening
+        told = menus.cues.told(turns) if self._domain.details else None
+        records = self._speaker.say(turns, styles, random_at(random[owners], positions), told)
+        return records, owners, np.minimum.reduceat(np.where(clauses.steps < 0, count, clauses.steps), turns.starts)
 
     def _plans(self, played: Played, plans: Numbers, dialogues: Numbers) -> Pieces:
         def label(plan: int, dialogue: int) -> bytes:
@@ -187,21 +202,26 @@ class Encoder:
             yield from map(orjson.loads, lines.splitlines())
 
 
-def _joined(heads: Pieces, said: _Said, ends: list[Pieces]) -> Iterator[tuple[bytes, int]]:
-    """Lines from each dialogue's first pieces [dialogues, pieces], its turns, and its last pieces."""
-    width = len(said.columns) + 1  # A comma, with the brace that closes a turn, stands between turns.
-    sizes = heads.shape[1] + width * said.counts - 1 + len(ends)
-    stops = np.cumsum(sizes)
-    starts = stops - sizes
-    pieces = np.full(stops[-1], b"},", np.object_)
-    pieces[starts[:, None] + np.arange(heads.shape[1])] = heads
-    before = np.cumsum(said.counts) - said.counts
-    places = np.repeat(starts + heads.shape[1] - width * before, said.counts) + width * np.arange(said.counts.sum())
-    for offset, column in enumerate(said.columns):
-        pieces[places + offset] = column
-    for offset, column in enumerate(ends, -len(ends)):
-        pieces[stops + offset] = column
-    step = max(1, _SLICE_PIECES * len(sizes) // len(pieces))
-    for first in range(0, len(sizes), step):
-        last = min(first + step, len(sizes)) - 1
-        yield b"".join(pieces[starts[first] : stops[last]].tolist()), last + 1 - first
+def _joined(
+    heads: list[_Lookup], turns: list[_Lookup], counts: Numbers, ends: list[_Lookup]
+) -> Iterator[tuple[bytes, int]]:
+    """Lines from each dialogue's first pieces, those of its `counts` turns, and its last pieces."""
+    before, width, after = (sum(each.positions.shape[1] for each in some) for some in (heads, turns, ends))
+    turn_bounds = np.append(0, np.cumsum(counts))
+    bounds = width * turn_bounds + (before + after) * np.arange(len(turn_bounds))
+    places = np.repeat(bounds[:-1] + before - width * turn_bounds[:-1], counts) + width * np.arange(turn_bounds[-1])
+    step = max(1, _SLICE_PIECES * len(counts) // bounds[-1])
+    for start in range(0, len(counts), step):
+        stop = min(start + step, len(counts))
+        pieces = np.empty(bounds[stop] - bounds[start], np.object_)
+        dialogues, spoken = slice(start, stop), slice(turn_bounds[start], turn_bounds[stop])
+        for lookups, rows, at in (
+            (heads, dialogues, bounds[dialogues]),
+            (turns, spoken, places[spoken]),
+            (ends, dialogues, bounds[1:][dialogues] - after),
+        ):
+            at = at[:, None] - bounds[start]
+            for table, positions in lookups:
+                pieces.put(at + np.arange(positions.shape[1]), table.take(positions[rows]))
+                at += positions.shape[1]
+        yield b"".join(pieces.tolist()), stop - start

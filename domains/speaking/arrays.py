@@ -1,6 +1,6 @@
 """Array tools for wording many turns at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,40 +37,52 @@ class Column:
     """An array that grows an item at a time, between the times that it is read."""
 
     def __init__(self, dtype: DTypeLike = np.int64) -> None:
-        self._array = np.empty(0, dtype)
+        self._array = self._room = np.empty(0, dtype)
         self._new: list[Any] = []
         self.append, self.extend = self._new.append, self._new.extend
 
     def __len__(self) -> int:
         return len(self._array) + len(self._new)
 
-    def __getitem__(self, positions: Numbers) -> NDArray[Any]:
+    @property
+    def array(self) -> NDArray[Any]:
         if self._new:
-            self._array = np.concatenate([self._array, np.fromiter(self._new, self._array.dtype, len(self._new))])
+            size = len(self)
+            if size > len(self._room):
+                self._room = np.concatenate([self._array, np.empty(size + size // 2, self._array.dtype)])
+            self._room[len(self._array) : size] = np.fromiter(self._new, self._array.dtype, len(self._new))
+            self._array = self._room[:size]
             self._new.clear()
-        return self._array.take(positions)
+        return self._array
+
+    def __getitem__(self, positions: Numbers) -> NDArray[Any]:
+        return self.array.take(positions)
 
 
 class KeyTable:
-    """A hash table of well-mixed keys. It gives each key a place of its own, where its user keeps the value."""
+    """A hash table from keys to numbers, for many keys at once. Keys are not 0, and their high bits are well mixed."""
 
     def __init__(self, bits: int) -> None:
         self._keys = np.zeros(1 << bits, np.uint64)
+        self._values = np.zeros(1 << bits, np.int32)
         self._shift = np.uint64(64 - bits)
         self.room = 1 << bits - 1
         """How many more keys it takes."""
 
-    def places(self, keys: Random64) -> tuple[Numbers, Numbers]:
-        """Each key's place, and one position in `keys` for each key that is new. No key may be 0."""
+    def values(self, keys: Random64, compute: Callable[[Numbers], Numbers]) -> Numbers:
+        """`compute` takes one position in `keys` for each key that is new, and gives their values."""
         table = self._keys
         places = (keys >> self._shift).view(np.int64)
         waiting = np.flatnonzero(table.take(places) != keys)
         new = [waiting[:0]]
         while len(waiting):
             empty = waiting[table[places[waiting]] == 0]
-            new.append(empty[np.unique(places[empty], return_index=True)[1]])
+            self._values[places[empty]] = empty  # Of several that want one place, the last gets it.
+            new.append(empty[self._values[places[empty]] == empty])
             table[places[new[-1]]] = keys[new[-1]]
             waiting = waiting[table[places[waiting]] != keys[waiting]]
             places[waiting] = (places[waiting] + 1) % len(table)
-        self.room -= sum(map(len, new))
-        return places, np.concatenate(new)
+        if len(added := np.concatenate(new)):
+            self.room -= len(added)
+            self._values[places[added]] = compute(added)
+        return self._values.take(places).astype(np.int64)

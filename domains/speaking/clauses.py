@@ -7,6 +7,7 @@ import numpy as np
 from ...planner.search.masks import Numbers
 from .arrays import begins, runs
 from .phrasing import MAX_MOVES, Cue, Phrasing
+from .templates import Choice
 
 
 class Steps(NamedTuple):
@@ -18,6 +19,8 @@ class Steps(NamedTuple):
     """Positions in `Phrasing.parameters`."""
     arguments: Numbers
     """[steps, most parameters]: positions among the domain's objects, then -1."""
+    previous: Numbers
+    """The action of the move before, or -1."""
 
 
 class Clauses(NamedTuple):
@@ -69,6 +72,8 @@ class Cues:
         self.bits = {detail.name: 1 << position for position, detail in enumerate(details)}
         self.masks = np.array([sum(map(self.bits.__getitem__, cue.details)) for _, cue in self.listed], np.int64)
         """By cue, a bit for each detail that it names."""
+        self.varies = np.array([len(some) > 1 or Choice in map(type, some[0]) for some in self.templates])
+        """By cue, whether it has more than one wording for the same values."""
         self.roles = np.array([role for role, _ in self.listed])
         self.move_counts = np.array([len(cue.moves) for _, cue in self.listed], np.int64)
         self.most_moves = min(MAX_MOVES, int(self.move_counts.max()))

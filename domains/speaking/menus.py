@@ -1,7 +1,5 @@
 """Which cues fit a situation, and the draw among them, for many dialogues at once."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ...planner.search.masks import Flags, Numbers, Random64
@@ -9,7 +7,7 @@ from ...runtime.memo import Memo
 from ..asides import ANSWER, ASK, CHAT, QUESTION, TELL
 from .arrays import begins, pick
 from .clauses import Clauses, Cues, Steps
-from .phrasing import AND, Cue, move_topics
+from .phrasing import AFTER, AND, Cue, move_topics
 from .phrasing import ANSWER as DETAIL_ANSWER
 
 _TICKETS = 64
@@ -42,6 +40,8 @@ class Menus:
         self._situations = (2, 2, *[len(cues.actions) + 1] * (1 + cues.most_moves))
         self.situated = any(cue.moves and (cue.topic or len(cue.moves) > 1) for _, cue in cues.listed)
         """Whether the moves round a move bear on its wording."""
+        self.follows = any(cue.moves and cue.topic.startswith(AFTER) for _, cue in cues.listed)
+        """Whether the move before it does."""
         self._plain = np.array([[cues.numbers.get((role, Cue(each)), -1) for role in (0, 1)] for each in cues.actions])
 
     def _groups(self, role: int) -> list[int]:
@@ -71,8 +71,8 @@ class Menus:
         """For dialogues of these numbers of steps: each detail adds at most four turns, and asides fourteen."""
         return steps + (4 * len(self.cues.bits) + 14) * self.cues.chatty
 
-    def bare(self, steps: Steps, random: Callable[[Numbers], Random64]) -> Clauses:
-        """The clauses of dialogues in which only moves are said. `random` gives a number for each of some steps."""
+    def bare(self, steps: Steps, random: Random64) -> Clauses:
+        """The clauses of dialogues in which only moves are said. `random` has a number for each step."""
         everything = np.arange(len(steps.actions))
         if not self.situated:
             return Clauses(
@@ -83,7 +83,7 @@ class Menus:
         ends = np.append(at[1:], len(firsts))[np.cumsum(firsts) - 1]
         cues = np.full(len(firsts), -1)
         while len(at):
-            cues[at] = self.moves(steps, at, firsts, ends, np.zeros(len(at), np.int64), random(at))
+            cues[at] = self.moves(steps, at, firsts, ends, np.zeros(len(at), np.int64), random[at])
             after = at + self.cues.move_counts[cues[at]]
             at = after[after < ends[at]]
         said = everything[cues >= 0]
@@ -112,7 +112,7 @@ class Menus:
         `firsts` marks the steps that begin a turn, and `ends` has the step at which each one's turn ends.
         """
         actions = np.append(steps.actions + 1, [0] * self.cues.most_moves)
-        previous = actions[at - 1] * (steps.dialogues[at - 1] == steps.dialogues[at]) * (at > 0)
+        previous = (steps.previous[at] + 1) * self.follows
         coming = [actions[at + ahead] * (at + ahead < ends[at]) for ahead in range(self.cues.most_moves)]
         situations = np.ravel_multi_index((steps.roles[at], firsts[at], previous, *coming), self._situations)
         masks, mask = np.unique(allowed, return_inverse=True)

@@ -1,13 +1,17 @@
 """Words for many turns at once, with no sentence said twice by one side of a dialogue."""
 
-import numpy as np
+from collections.abc import Callable
+from typing import NamedTuple
 
-from ...planner.chance import random_at
-from ...planner.search.masks import Numbers, Random64
-from .arrays import KeyTable, pick
-from .clauses import Cues, Turns
-from .templates import Choice
-from .turns import TurnWriter, Worded
+import numpy as np
+from numpy.typing import NDArray
+
+from ...planner.chance import random_at, streams
+from ...planner.search.masks import Flags, Numbers, Random64
+from .arrays import Column, KeyTable, begins, pick, runs
+from .clauses import Steps, Turns
+from .menus import Menus
+from .turns import OPENING, TurnWriter, Worded
 
 MOST_DIALOGUES = 1 << 13
 """In one call."""
@@ -15,107 +19,150 @@ MOST_DIALOGUES = 1 << 13
 TRIES = 24
 """A turn that repeats a sentence is worded again, at most this often."""
 
+WORDINGS = 2048
+FEWEST_WORDINGS = 8
+"""Where turns recur, an action has WORDINGS wordings in a corpus, shared among its acts, but each has this many."""
+
 _TABLE_BITS = 18
 
 
-class Speaker:
-    """Words turns afresh."""
+class Said(NamedTuple):
+    """The records of some turns, as `TurnWriter.write` gives them."""
 
-    def __init__(self, cues: Cues) -> None:
-        self._writer = TurnWriter(cues)
-        self._varies = np.array(
-            [len(some) > 1 or any(isinstance(part, Choice) for part in some[0]) for some in cues.templates]
-        )
+    records: NDArray[np.object_]
+    numbers: Numbers
+    """Each turn's position in `records`."""
 
-    def say(self, turns: Turns, styles: Numbers, random: Random64, told: Numbers | None) -> np.ndarray:
-        """Each turn's record, as `TurnWriter.write` gives it. Dialogues are numbered from 0 up to MOST_DIALOGUES."""
-        clauses, starts, _ = turns
-        records, sentences = self._word(turns, None, styles, random, told)
-        sides = 2 * clauses.dialogues[starts] + clauses.roles[starts]
-        among, said = np.arange(len(starts)), sentences
+
+class _Store:
+    """Worded turns, by number."""
+
+    def __init__(self) -> None:
+        self.records = Column(np.object_)
+        self.sentences = np.zeros((0, 1), np.uint32)
+
+    def add(self, worded: Worded) -> Numbers:
+        first, (count, width) = len(self.records), worded.sentences.shape
+        self.records.extend(worded.records)
+        rows, columns = self.sentences.shape
+        if first + count > rows or width > columns:
+            self.sentences = np.pad(
+                self.sentences, ((0, max(0, 2 * (first + count) - rows)), (0, max(0, width - columns)))
+            )
+        self.sentences[first : first + count, :width] = worded.sentences
+        return np.arange(first, first + count)
+
+    def unrepeated(
+        self, sides: Numbers, numbers: Numbers, varies: Flags, reword: Callable[[Numbers, int], Numbers]
+    ) -> Said:
+        """Rewords the turns that repeat a sentence of their side, if their wording `varies` at all.
+
+        `reword` takes some turns and the count of the try, and gives their new numbers.
+        """
+        among = np.arange(len(sides))
+        again = _repeats(sides, self.sentences.take(numbers, axis=0))
         for attempt in range(TRIES):
-            again = among[_repeats(sides[among], said)]
-            again = again[self._varies[clauses.cues[starts[again]]] | (turns.sizes[again] > 1)]
+            again = again[varies[again]]
             if not len(again):
                 break
-            # A terse side takes up the longer templates once its short ones seem used up.
-            style = styles[again] & ~int(attempt >= TRIES // 4)
-            told_again = None if told is None else told[again]
-            records[again], fresh = self._word(turns, again, style, random_at(random[again], attempt), told_again)
-            sentences = _widened(sentences, fresh.shape[1])
-            sentences[again] = _widened(fresh, sentences.shape[1])
+            numbers[again] = reword(again, attempt)
             troubled = np.zeros(2 * MOST_DIALOGUES, np.bool_)
             troubled[sides[again]] = True
-            among = among[troubled[sides[among]]]
-            said = sentences[among]
-        return records
-
-    def _word(
-        self, turns: Turns, some: Numbers | None, styles: Numbers, random: Random64, told: Numbers | None
-    ) -> Worded:
-        """`some` picks turns, and the other arguments have an item for each of those."""
-        return self._writer.write(turns if some is None else turns.take(some), styles, random, told)
+            among = among[troubled.take(sides.take(among))]
+            again = among[_repeats(sides[among], self.sentences.take(numbers[among], axis=0))]
+        return Said(self.records.array, numbers)
 
 
-class RecallingSpeaker(Speaker):
-    """For small domains, whose turns recur: a turn has a fixed number of wordings, which are kept once written."""
+class Speaker:
+    """Words each turn afresh."""
 
-    def __init__(self, cues: Cues, variants: Numbers, salt: Random64) -> None:
-        """`variants` gives that number by the turn's first cue. `salt` is one number that decides the wordings."""
-        super().__init__(cues)
-        self._variants, self._salt = variants, salt
-        self._weights = random_at(np.zeros(1, np.uint64), np.arange(cues.width + 1)) | np.uint64(1)
-        self._keys: tuple[Turns, Random64, Numbers] | None = None
-        self._forget()
+    def __init__(self, menus: Menus) -> None:
+        self._writer = TurnWriter(menus.cues)
+        self._varies = menus.cues.varies
 
-    def _forget(self) -> None:
-        self._table = KeyTable(_TABLE_BITS)
-        self._records = np.empty(1 << _TABLE_BITS, np.object_)
-        self._sentences = np.zeros((1 << _TABLE_BITS, 1), np.uint32)
+    def say(self, turns: Turns, styles: Numbers, random: Random64, told: Numbers | None) -> Said:
+        """The other arguments have an item for each turn, as for `TurnWriter.write`."""
+        clauses, starts, _ = turns
+        store = _Store()
 
-    def _word(
-        self, turns: Turns, some: Numbers | None, styles: Numbers, random: Random64, told: Numbers | None
-    ) -> Worded:
-        if self._keys is None or self._keys[0] is not turns:
-            self._keys = turns, self._digests(turns), self._variants[turns.clauses.cues[turns.starts]]
-        _, digests, variants = self._keys
-        if some is not None:
-            digests, variants = digests[some], variants[some]
-        keys = random_at(digests, pick(random, variants) + (styles << 32)) | np.uint64(1)
-        if self._table.room < len(keys):
-            self._forget()
-        places, new = self._table.places(keys)
-        if len(new):
-            records, sentences = self._writer.write(
-                turns.take(new if some is None else some[new]), styles[new], keys[new]
-            )
-            self._sentences = _widened(self._sentences, sentences.shape[1])
-            self._records[places[new]] = records
-            self._sentences[places[new]] = _widened(sentences, self._sentences.shape[1])
-        return Worded(self._records.take(places), self._sentences.take(places, axis=0))
+        def reword(some: Numbers, attempt: int) -> Numbers:
+            # A terse side takes up the longer templates once its short ones seem used up.
+            style = styles[some] & ~int(attempt >= TRIES // 4)
+            state = None if told is None else told[some]
+            return store.add(self._writer.write(turns.take(some), style, random_at(random[some], attempt), state))
 
-    def _digests(self, turns: Turns) -> Random64:
-        """A hash of what each turn says."""
-        clauses, starts, sizes = turns
-        digests = clauses.cues.view(np.uint64) * self._weights[-1] + self._salt
-        for column, weight in zip(clauses.values.T, self._weights[:-1], strict=False):
-            digests += column.view(np.uint64) * weight
-        whole = digests.take(starts)
+        numbers = store.add(self._writer.write(turns, styles, random, told))
+        sides = 2 * clauses.dialogues[starts] + clauses.roles[starts]
+        return store.unrepeated(sides, numbers, np.logical_or.reduceat(self._varies[clauses.cues], starts), reword)
+
+
+class RecallingSpeaker:
+    """For domains with only moves and few objects, whose turns recur: it keeps a fixed number of wordings of each."""
+
+    def __init__(self, menus: Menus, actions: Numbers, arguments: Numbers, seed: int) -> None:
+        """`actions` and `arguments` are those of each operator, as in `Steps`."""
+        self._menus, self._actions, self._arguments = menus, actions, arguments
+        self._writer = TurnWriter(menus.cues)
+        self._variants = np.maximum(WORDINGS // np.bincount(actions)[actions], FEWEST_WORDINGS)
+        self._digests = streams(seed, "wordings", range(2 * len(actions)))  # By operator and role.
+        self._previous = streams(seed, "previous", range(len(actions) + 1))[np.append(actions, 0)]
+        self._previous[-1] = 0
+        self._varies = np.zeros(len(menus.cues.actions), np.bool_)
+        for (_, cue), varies in zip(menus.cues.listed, menus.cues.varies, strict=True):
+            self._varies[[menus.cues.actions.index(move) for move in cue.moves]] |= varies or bool(cue.topic)
+        self._varies = self._varies[actions]
+        self._store, self._table = _Store(), KeyTable(_TABLE_BITS)
+
+    def say(self, dialogues: Numbers, roles: Numbers, operators: Numbers, starts: Numbers, random: Random64) -> Said:
+        """The first three have an item for each step. `starts` has each turn's first step, and `random` a number."""
+        if len(self._store.records) > 1 << _TABLE_BITS:
+            self._store, self._table = _Store(), KeyTable(_TABLE_BITS)
+        sizes = np.diff(starts, append=len(operators))
+        firsts, speakers, owners = operators.take(starts), roles.take(starts), dialogues.take(starts)
+        previous = np.where(begins(owners), -1, operators.take(starts - 1))
+        digests = self._digests.take(2 * firsts + speakers)  # A hash of all that a turn's wording depends on.
+        digests += self._previous.take(previous) if self._menus.follows else (previous < 0)
+        variants, varies = self._variants.take(firsts), self._varies.take(firsts)
         longer = np.flatnonzero(sizes > 1)
+        variants[longer], varies[longer] = FEWEST_WORDINGS, True
         for position in range(1, sizes.max()):
             longer = longer[sizes[longer] > position]
-            whole[longer] = random_at(whole[longer], 0) + digests[starts[longer] + position]
-        return whole
+            digests[longer] = random_at(digests[longer], operators[starts[longer] + position])
+
+        def recall(keys: Random64, turns: Numbers) -> Numbers:
+            def word(new: Numbers) -> Numbers:
+                some = turns[new]
+                at, turn = runs(starts[some], sizes[some])
+                before = np.where(begins(turn), previous[some][turn], operators[at - 1])
+                actions, arguments = self._actions[operators[at]], self._arguments[operators[at]]
+                steps = Steps(turn, roles[at], actions, arguments, np.where(before < 0, -1, self._actions[before]))
+                clauses = self._menus.bare(steps, random_at(keys[new][turn], at - starts[some][turn] + (1 << 40)))
+                styles = np.where(previous[some] < 0, OPENING, 0)
+                return self._store.add(self._writer.write(Turns.of(clauses), styles, keys[new]))
+
+            if self._table.room < len(keys):
+                self._table = KeyTable(_TABLE_BITS)
+            return self._table.values(keys, word)
+
+        def reword(some: Numbers, attempt: int) -> Numbers:
+            choice = pick(random_at(random[some], attempt), variants[some] << attempt // 2)
+            return recall(_keys(digests[some], choice), some)
+
+        numbers = recall(_keys(digests, pick(random, variants)), np.arange(len(starts)))
+        return self._store.unrepeated(2 * owners + speakers, numbers, varies, reword)
 
 
-def _widened(table: np.ndarray, columns: int) -> np.ndarray:
-    return table if table.shape[1] >= columns else np.pad(table, ((0, 0), (0, columns - table.shape[1])))
+def _keys(digests: Random64, variants: Numbers) -> Random64:
+    keys = (digests ^ variants.view(np.uint64) << np.uint64(8)) * np.uint64(0x9E3779B97F4A7C15)
+    return keys | np.uint64(1)
 
 
-def _repeats(sides: Numbers, sentences: np.ndarray) -> Numbers:
+def _repeats(sides: Numbers, sentences: NDArray[np.uint32]) -> Numbers:
     """The turns that hold a sentence that their side has said before. There are at most 2**16 turns."""
-    filled = np.flatnonzero(sentences)
-    turns = filled // sentences.shape[1]
-    keys = (sides << 48 | np.arange(len(sides))).take(turns) | sentences.take(filled).astype(np.int64) << 16
-    keys.sort()
-    return np.unique(keys[1:][(keys[1:] ^ keys[:-1]) >> 16 == 0] & 0xFFFF)
+    labels = sides << 48 | np.arange(len(sides))
+    keys = []
+    for column in sentences.T:
+        filled = np.flatnonzero(column)
+        keys.append(labels.take(filled) | column.take(filled).astype(np.int64) << 16)
+    ordered = np.sort(np.concatenate(keys))
+    return np.unique(ordered[1:][ordered[1:] ^ ordered[:-1] < 1 << 16] & 0xFFFF)

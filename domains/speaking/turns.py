@@ -22,14 +22,16 @@ MOST_TURNS = 1 << 16
 _DELIVERIES = list(TRAITS["delivery"])
 STYLES = 2 * len(_DELIVERIES)
 """A style is twice a delivery's position, plus one if the side is terse."""
+OPENING = 8
+"""Added to the style of a dialogue's first turn."""
 
 _Group = tuple[Numbers, Numbers]
 """Some pieces in order, and the turn of each."""
 
 
 class Worded(NamedTuple):
-    records: NDArray[np.object_]
-    """For each turn, its record without the closing brace, so that labels can follow."""
+    records: list[bytes]
+    """For each turn: what closes the turn before it, and its own record still open, so that labels can follow."""
     sentences: NDArray[np.uint32]
     """[turns, most sentences]: a digest of each sentence, then 0."""
 
@@ -60,8 +62,10 @@ class TurnWriter:
         self._values = np.zeros(len(cues.values), np.int64)  # Each value's piece as a JSON string, once it is needed.
         self._starts, self._ends = Column(), Column()  # The pieces of a span's offsets.
         self._json = pieces.numbers
-        roles = map(orjson.dumps, cues.phrasing.roles)
-        self._heads = np.array([self._json[b'{"role":%b,"text":"' % role] for role in roles])
+        roles = list(map(orjson.dumps, cues.phrasing.roles))
+        self._heads = np.array(
+            [[self._json[b'%b{"role":%b,"text":"' % (gap, role)] for role in roles] for gap in (b"},", b"")]
+        )
         self._space = pieces.words(" ", True)
         acts = [self._acts(number) for number in range(len(cues.listed))]
         self._act_counts = np.array(list(map(len, acts)))
@@ -102,7 +106,7 @@ class TurnWriter:
         everyone = np.arange(len(starts))
         owners = np.repeat(everyone, sizes)
         positions = np.arange(len(owners)) - starts[owners]
-        symbols = self._symbols_of(clauses.cues * STYLES + styles[owners])
+        symbols = self._symbols_of(clauses.cues * STYLES + styles[owners] % OPENING)
         text, clause = self._grammar.expand(symbols, clauses.values, random_at(random[owners], positions))
         if len(owners) > len(starts):
             gaps = np.flatnonzero(begins(clause) & (positions[clause] > 0))
@@ -115,7 +119,7 @@ class TurnWriter:
         listed = np.flatnonzero(listing[owners])
         acts, act_clauses = self._fill(3 * clauses.cues[listed] + (positions[listed] > 0), clauses.values[listed])
         groups = [
-            (self._heads[clauses.roles[starts]], everyone),
+            (self._heads[styles // OPENING, clauses.roles[starts]], everyone),
             (text, speaking),
             self._fill(3 * clauses.cues[last_moves] + 2, clauses.values[last_moves]),
             self._spans(text, speaking),
@@ -129,7 +133,7 @@ class TurnWriter:
         pieces, owner = (np.concatenate(column) for column in zip(*groups, strict=True))
         ordered = pieces.take(np.argsort(owner.astype(np.uint16), kind="stable"))
         records = b"".join(self._pieces.data[ordered].tolist()).split(b"\n")
-        return Worded(np.fromiter(records, np.object_, len(starts)), self._sentences(text, speaking, len(starts)))
+        return Worded(records[:-1], self._sentences(text, speaking, len(starts)))
 
     def _symbols_of(self, keys: Numbers) -> Numbers:
         for key in np.unique(keys[self._symbols[keys] < 0]).tolist():
