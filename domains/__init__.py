@@ -1,16 +1,19 @@
-"""Loading and checking domain folders; drawing goals; the bundled domains."""
+"""Tasks: their one interface, its two kinds, and the bundled ones."""
 
-from .folders import DomainLike, TaskLike, bundled_domains, load_domain, load_task, new_domain
+from .bargain.task import Bargain
+from .folders import DomainLike, TaskLike, bundled_domains, bundled_tasks, load_domain, load_task, new_domain
 from .pddl.domain import Domain
 from .pddl.spec import dialogue_schema
 from .task import Task
 
 __all__ = [
+    "Bargain",
     "Domain",
     "DomainLike",
     "Task",
     "TaskLike",
     "bundled_domains",
+    "bundled_tasks",
     "dialogue_schema",
     "load_domain",
     "load_task",

@@ -10,11 +10,11 @@ from chat_server import Server, calls, says
 
 from foretalk import corpus
 from foretalk.agents import PlannerAgent, selfplay
-from foretalk.domains import bundled_domains, load_task
+from foretalk.domains import bundled_tasks, load_task
 from foretalk.language.prompting import Prompt, ToolCall, load_prompt
 from foretalk.planner import Act, ForetalkError
 
-SIDES = [(name, role) for name in bundled_domains() for role in (0, 1)]
+SIDES = [(name, role) for name in bundled_tasks() for role in (0, 1)]
 
 
 def exported(path, to, **options):
