@@ -38,12 +38,13 @@ def _format_points(points: Mapping[str, float]) -> str:
 
 
 def _format_goal(role: str, goal: GoalRecord) -> list[str]:
-    """Its facts, and under them a line for each further thing that it holds."""
+    """Its facts, and under them a line for each further thing that it holds. Points say all that their facts do."""
     more = [f"points for {issue}: {_format_points(points)}" for issue, points in goal.get("points", {}).items()]
     more += [f"walks away below: {goal['walk_away']:g}"] if "walk_away" in goal else []
     more += [f"{key}: {_pairs(values)}" for key in ("details", "persona") if (values := goal.get(key))]
     more += [f"style: {goal['style']}"] if "style" in goal else []
-    facts = format_goals({role: goal["facts"]}) if goal["facts"] or not more else [printable(f"  {role}'s goal:")]
+    has_facts = (goal["facts"] or not more) and "points" not in goal
+    facts = format_goals({role: goal["facts"]}) if has_facts else [printable(f"  {role}'s goal:")]
     return [*facts, *(printable(f"    {line}") for line in more)]
 
 

@@ -187,6 +187,19 @@ def test_a_rasa_bot_reads_a_detail_back_from_its_slot(path, tmp_path):
     assert replies == [{"text": "{heard.detail.first_name}, tue is yours. Bye."}]
 
 
+@pytest.mark.parametrize("name", ["job", "casino", "dealornodeal"])
+def test_a_bargain_goes_through_every_export(name, tmp_path):
+    corpus.generate(name, path := tmp_path / "c.jsonl", 20)
+    records, found = list(corpus.read(path)), corpus.stats(path)
+    deals = [each for each in records if each["outcome"] == "agreed"]
+    assert found.deal_score == pytest.approx(sum(sum(each["scores"].values()) for each in deals) / 2 / len(deals))
+    assert 0.5 < found.pareto <= 1
+    for to in ("parquet", "csv", "parlai", "convlab", "rasa"):
+        assert corpus.export(path, to, tmp_path / to) == 20
+    assert list(corpus.read(tmp_path / "parquet")) == records
+    assert [each["scores"] for each in read_convlab(tmp_path / "convlab")] == [each["scores"] for each in records]
+
+
 LOAD = """
 import json, sys
 from datasets import load_dataset
