@@ -52,7 +52,7 @@ class LLMAgent:
         if not isinstance(tools, bool):
             raise ForetalkError("llm: tools must be true or false")
         self.prompt = load_prompt(prompt, domain, tools=tools)
-        self._client = Client(endpoint, model, chosen)
+        self.client = Client(endpoint, model, chosen)
 
         self.info = {"model": endpoint.hide(model), "url": endpoint.name, **asdict(chosen)}
         self.info["tools"] = self.prompt.tools
@@ -60,7 +60,7 @@ class LLMAgent:
         changed = ",".join(f"{name}={self.info[name]}" for name, usual in _DEFAULTS.items() if self.info[name] != usual)
         self.name = f"llm:{self.info['model']}@{endpoint.name}" + (changed and f"#{changed.lower()}")
         self.batch_size = _ROUNDS * chosen.concurrency
-        self.timeout = (MAX_LOOKUPS + 1) * self._client.longest(self.batch_size) + 10
+        self.timeout = (MAX_LOOKUPS + 1) * self.client.longest(self.batch_size) + 10
 
     @classmethod
     def from_spec(cls, spec: str, domain: TaskLike) -> "LLMAgent":
@@ -90,7 +90,7 @@ class LLMAgent:
         replies: dict[int, Speech | LLMError] = {}
         asking, spent = dict(enumerate(views)), [list[Completion]() for _ in views]
         for _ in range(MAX_LOOKUPS + 1):
-            answers = self._client.ask([self._request(view) for view in asking.values()]) if asking else []
+            answers = self.client.ask([self._request(view) for view in asking.values()]) if asking else []
             for (position, view), answer in zip(list(asking.items()), answers, strict=True):
                 if isinstance(answer, LLMError):
                     replies[position] = answer

@@ -1,4 +1,4 @@
-"""The text environment as a taskset for verifiers, whose id is this module's name."""
+"""The text environment as a taskset for verifiers, to be exported by a top-level module of the user's."""
 
 # pyright: reportMissingImports=false
 

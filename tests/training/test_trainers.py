@@ -51,6 +51,7 @@ def run(*arguments):
         pytest.skip("needs trl and verifiers: run this under .ci/llm-server, or set FORETALK_TEST_TRAINERS to a Python")
     # verifiers looks for uv on the PATH, and installs it if it is not there.
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment["PYTHONPATH"] = str(EXAMPLES)
     done = subprocess.run([python, *map(str, arguments)], capture_output=True, text=True, env=environment, timeout=600)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout
@@ -111,7 +112,7 @@ def test_verifiers_plays_the_same_chat_and_records_the_reward(tmp_path, planned)
     with Server() as server:
         server.answers = [repeat]
         run(
-            *("-c", "from verifiers.v1.cli.eval.main import main; main()", "foretalk.agents.training.verifiers"),
+            *("-c", "from verifiers.v1.cli.eval.main import main; main()", "negotiation"),
             *("--client.base-url", server.url, "--client.api-key-var", "NO_KEY", "-m", "tiny", "-n", 1),
             *("--no-push", "--no-rich", "-o", tmp_path),
         )
