@@ -12,9 +12,11 @@ from ..domains.record import CallRecord, Dialogue, Outcome
 from ..domains.reserved import Reserved
 from ..domains.view import Reply, View
 from ..language.prompting import Message, Prompt, PromptLike, ToolCall, load_prompt
-from ..language.prompting.prompt import MAX_LOOKUPS
+from ..language.prompting.prompt import MAX_LOOKUPS, tidy
 from ..language.understanding import Understanding
 from ..runtime.errors import ForetalkError, Place, check_count
+from ..runtime.garbage import rare_collections
+from ..runtime.memo import Memo
 from ..simulator.caller import checked
 from ..simulator.loop import Loop
 from ..simulator.match import Seat
@@ -28,11 +30,12 @@ Scenario = int | Mapping[str, Any]
 Answer = Reply | Mapping[str, Any]
 """A model's text, a chat message with `content` and `tool_calls`, or any reply of an agent."""
 
-_AHEAD = 256
+_LONGEST_PLAIN = 500
+_AHEAD = 1024
 """The scenarios that a single environment draws at once, while they are asked for in order."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Step:
     """Where a dialogue stands when it is the policy's turn, or over."""
 
@@ -115,13 +118,14 @@ class BatchEnv:
         self._referee = self._make_referee(self._scenarios)
         player: Player = load_player(self._partner, self.task, self.task.roles[1 - self._role])
         self._seat = Seat(self._referee, 1 - self._role, player, self._timeout)
+        self._plain = Memo(self._plain_text, 1 << 14)
         self._reserved = Reserved(self.task) if self._reserve else None
 
     def _make_referee(self, scenarios: Any) -> Referee[Any]:
         return make_referee(self.task, self.seed, self.max_turns, scenarios, self._understanding)
 
     def __getstate__(self) -> dict[str, Any]:
-        built = ("_referee", "_seat", "_reserved", "_loop", "_steps")
+        built = ("_referee", "_seat", "_reserved", "_plain", "_loop", "_steps")
         state = {name: value for name, value in vars(self).items() if name not in built}
         return state | {"_records": [(step.scenario, self.record(index)) for index, step in enumerate(self._steps)]}
 
@@ -168,6 +172,7 @@ class BatchEnv:
         self._next = self._loop.episodes[positions[-1]].number + 1
         return positions
 
+    @rare_collections()
     def reset(self, scenarios: int | Iterable[Scenario] = 1, *, seed: int | None = None) -> list[Step]:
         """Begin so many of the run's next scenarios, or else these. A scenario may stand several times.
 
@@ -197,11 +202,11 @@ class BatchEnv:
 
     def _begin(self, positions: Sequence[int]) -> list[Step]:
         self._positions, self._lookups = positions, {}
-        while self._seat.speak(self._loop, positions):
-            pass
+        self._let_partner_speak(positions)
         self._steps = self._observe(positions)
         return self._steps.copy()
 
+    @rare_collections()
     def step(self, answers: Sequence[Answer | None]) -> list[Step]:
         """Play one answer in each dialogue, and then the partner's turn. A dialogue that is over ignores its answer.
 
@@ -213,14 +218,20 @@ class BatchEnv:
         going = [index for index, step in enumerate(steps) if step.outcome is None]
         replies = {positions[i]: self._reply(positions[i], steps[i].view, answers[i]) for i in going}
         self._loop.step({position: reply for position, reply in replies.items() if reply is not None})
-        while self._seat.speak(self._loop, replies):
-            pass
+        self._let_partner_speak(replies)
         for index, step in zip(going, self._observe(list(replies)), strict=True):
             steps[index] = step
         return steps.copy()
 
+    def _let_partner_speak(self, positions: Iterable[int]) -> None:
+        episodes, role = self._loop.episodes, self._seat.role
+        while positions := [at for at in positions if (each := episodes[at]).speaker == role and not each.outcome]:
+            self._seat.speak(self._loop, positions)
+
     def _reply(self, position: int, view: View, answer: Answer | None) -> Reply | Failure | None:
         """None if the policy only looked something up."""
+        if type(answer) is str and not self._lookups and (text := self._plain[answer]):
+            return text
         calls = ()
         if isinstance(answer, Mapping):
             functions = (call.get("function", call) for call in answer.get("tool_calls") or ())
@@ -239,6 +250,12 @@ class BatchEnv:
         if lookups := self._lookups and self._lookups.pop(position, None):
             return read._replace(calls=tuple(call for each in lookups for call in each))
         return read if read.acts else read.text
+
+    def _plain_text(self, answer: str) -> str | None:
+        """The words of a short answer that is nothing more, which are the same in any dialogue."""
+        if len(answer) > _LONGEST_PLAIN or self.task.lookups(self._role) or checked(answer) != answer:
+            return None
+        return tidy(self.role, answer)
 
     def _observe(self, positions: Sequence[int]) -> list[Step]:
         loop, role, steps = self._loop, self._role, []

@@ -153,7 +153,8 @@ def selfplay(
     `keep` transcripts and, with `table`, each dialogue's measures.
     """
     setting = _Setting(domain, role, n, scenarios, max_turns, understanding, trials, timeout)
-    destination = None if output is None else Destination(Path(output), force, resume, shard_size)
+    reads = None if scenarios is None else Path(scenarios)
+    destination = None if output is None else Destination(Path(output), force, resume, shard_size, reads)
     if destination:
         destination.check(setting.n * setting.trials)
     elif resume or shard_size is not None:

@@ -86,7 +86,8 @@ def _is_act(act: Any) -> bool:
     if not isinstance(act, Act):
         return False
     try:
-        return _encodable(words := act.name + "".join(act.args)) == words
+        words = act.name + "".join(act.args)
+        return words.isascii() or _encodable(words) == words
     except (TypeError, AttributeError):
         return False
 

@@ -1,7 +1,7 @@
 """A dialogue in progress, its judged turns, and how it came out for each side."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..domains.asides import last_move
@@ -33,8 +33,6 @@ class Said:
     acts: tuple[Act, ...] = ()
     """There are none if it was not understood."""
     spans: tuple[Span, ...] = ()
-    understood: bool = True
-    violation: bool = False
     why: WhyRecord | None = None
     broke: str | None = None
     """The fact or the value that it went against. A turn that has one is a violation."""
@@ -44,19 +42,24 @@ class Said:
     calls: tuple[CallRecord, ...] = ()
     usage: UsageRecord | None = None
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.acts, tuple):
-            self.acts = (self.acts,) if self.acts else ()
-        self.understood = self.understood and self.why is None
-        self.violation = self.violation or self.broke is not None
+    act: Act | None = field(init=False)
+    """Its last move."""
+    understood: bool = field(init=False)
+    violation: bool = field(init=False)
+    turn: Turn | None = field(init=False, default=None, compare=False, repr=False)
+    """What agents see of it, once it has been noted."""
+    _record: TurnRecord | None = field(init=False, default=None, compare=False, repr=False)
 
-    @property
-    def act(self) -> Act | None:
-        """Its last move."""
-        return last_move(self.acts)
+    def __post_init__(self) -> None:
+        self.act = last_move(self.acts)
+        self.understood = bool(self.acts)
+        self.violation = self.broke is not None
 
     def record(self, role: str) -> TurnRecord:
-        record = turn_record(role, self.text, self.acts, self.spans)
+        """Shared as the turn is, so copy it before changing it."""
+        if self._record is not None:
+            return self._record
+        record = self._record = turn_record(role, self.text, self.acts, self.spans)
         if not self.acts:
             record["why"] = self.why or NOT_UNDERSTOOD
         if self.violation:

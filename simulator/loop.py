@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+import orjson
 
 from ..domains.record import CallRecord, Dialogue, WhyRecord
 from ..domains.task import Policy, Task
@@ -13,10 +14,16 @@ from ..planner import Act
 from ..planner.chance import random_at, streams
 from ..planner.play import tie_streams
 from ..planner.search.masks import Random64
+from ..runtime.memo import Memo
 from .answers import stock_answer
 from .episode import Episode, Said
 from .protocol import Failure
 from .referee import Referee, as_speech
+
+_LUCKY_TURNS = 16
+"""For so many turns at a time, every dialogue's random bits are kept."""
+
+_new = object.__new__
 
 
 class Loop:
@@ -58,75 +65,75 @@ class Loop:
         return np.where(trials > 0, random_at(drawn, -1 - trials), drawn) if trials.any() else drawn
 
     @cached_property
-    def _ties(self) -> Random64:
-        """The generator's own streams, so that two planners repeat its acts."""
-        return self._streams(partial(tie_streams, self.referee.seed))
+    def _luck(self) -> Memo[int, list[int]]:
+        """By turn and position, from the generator's own streams, so that two planners repeat its moves."""
+        ties = self._streams(partial(tie_streams, self.referee.seed))
+        return Memo(lambda turn: random_at(ties, turn).tolist(), _LUCKY_TURNS)
 
     @cached_property
     def _ids(self) -> list[str]:
         tokens = self._streams(partial(streams, self.referee.seed, f"ids {self._purpose}"))
-        return [f"{token:016x}" for token in tokens.tolist()]
+        return tokens.astype(">u8").tobytes().hex(" ", 8).split()
 
     def views(self, role: int | None = None, among: Iterable[int] | None = None) -> dict[int, View]:
         """The speaker's view in each dialogue that goes on, or only in those where it is this role's turn."""
-        episodes, live = self.episodes, self.live
-        positions = list(live) if among is None else [each for each in among if each in live]
-        if role is not None:
-            positions = [each for each in positions if episodes[each].speaker == role]
-        return dict(zip(positions, self._views(positions), strict=True)) if positions else {}
+        referee, episodes, ids, luck, views = self.referee, self.episodes, self._ids, self._luck, {}
+        for position in self.live if among is None else among:
+            episode = episodes[position]
+            speaker = episode.speaker
+            if episode.outcome or (role is not None and speaker != role):
+                continue
+            if speaker != episode.mover and episode.answering:
+                listing = partial(tuple, stock_answer(referee.roles[speaker], episode.history).acts)
+            else:
+                listing = referee.options(episode)
+            view = views[position] = _new(View)  # A frozen class's own __init__ takes three times as long.
+            fields = view.__dict__
+            fields["role"], fields["goal"] = referee.roles[speaker], episode.goals[speaker]
+            fields["dialogue_id"], fields["history"] = ids[position], episode.history
+            fields["unclear"], fields["why"] = episode.unclear, episode.why
+            fields["luck"] = luck[len(episode.said)][position]
+            fields["list_options"] = partial(_noting, self.read_options[speaker], listing)
+            if self._has_lookups[speaker]:
+                calls = self._calls[position] = []
+                fields["look_up"] = partial(_look_up, referee.domain, speaker, episode.goals[speaker], calls)
+                fields["calls"] = _recorded_calls(episode, speaker)
+        return views
 
     def view(self, position: int, role: int | None = None) -> View:
         """The speaker's view, or this role's. Out of its turn, and after the end, a role has no options."""
         episode = self.episodes[position]
         if episode.outcome is None and role in (None, episode.speaker):
-            return self._views([position])[0]
+            return self.views(None, [position])[position]
         role = episode.speaker if role is None else role
-        name, calls = self.referee.roles[role], _recorded_calls(episode, role)
+        name, calls = self.referee.roles[role], _recorded_calls(episode, role) if self._has_lookups[role] else ()
         return View(name, self._ids[position], episode.goals[role], episode.history, (), 0, tuple, (), calls)
-
-    def _views(self, positions: Sequence[int]) -> list[View]:
-        referee, ids, episodes = self.referee, self._ids, [self.episodes[position] for position in positions]
-        luck = random_at(self._ties[positions], np.array([len(episode.said) for episode in episodes])).tolist()
-        views = []
-        for position, episode, bits in zip(positions, episodes, luck, strict=True):
-            role = episode.speaker
-            name, goal = referee.roles[role], episode.goals[role]
-            if role != episode.mover and episode.answering:
-                listing = partial(tuple, stock_answer(name, episode.history).acts)
-            else:
-                listing = referee.options(episode)
-            options = partial(_noting, self.read_options[role], listing)
-            view = View(name, ids[position], goal, episode.history, episode.unclear, bits, options, episode.why)
-            if self._has_lookups[role]:
-                calls = self._calls[position] = []
-                look_up = partial(_look_up, referee.domain, role, goal, calls)
-                vars(view).update(calls=_recorded_calls(episode, role), look_up=look_up)
-            views.append(view)
-        return views
 
     def step(self, replies: Mapping[int, Reply | Failure]) -> None:
         """Have the referee judge the speaker's reply in these dialogues. A `Failure` ends one with an error."""
-        referee, episodes = self.referee, self.episodes
-        if not replies.keys() <= self.live.keys():
+        referee, episodes, live = self.referee, self.episodes, self.live
+        if not replies.keys() <= live.keys():
             raise ValueError("a reply was given in a dialogue that is over")
-        spoken: dict[int, Reply] = {}
-        for position, reply in replies.items():
-            if isinstance(reply, Failure):
-                referee.fail(episodes[position], reply.cause)
-                del self.live[position]
-            else:
-                spoken[position] = reply
+        kinds, spoken = set(map(type, replies.values())), cast(Mapping[int, Reply], replies)
+        if Failure in kinds:
+            spoken = {position: reply for position, reply in replies.items() if not isinstance(reply, Failure)}
+            for position, reply in replies.items():
+                if isinstance(reply, Failure):
+                    referee.fail(episodes[position], reply.cause)
+                    del live[position]
         held = [each for each in spoken if episodes[each].speaker in self._held] if self._held else ()
         before = {position: self.record(position) for position in held}
         referee.hear([episodes[position] for position in spoken], list(spoken.values()))
         for position, record in before.items():
             self._hold(position, record)
-        for position, reply in spoken.items():
-            episode, calls = episodes[position], self._calls and self._calls.pop(position, None)
-            if calls or isinstance(reply, Speech):
-                speech = as_speech(reply)
-                referee.annotate(episode, (*(calls or ()), *speech.calls), speech.usage)
-            if episode.outcome or episode.speaker != episode.mover:
+        for position, reply in spoken.items() if self._calls or Speech in kinds else ():
+            speech = as_speech(reply)
+            referee.annotate(episodes[position], (*self._calls.pop(position, ()), *speech.calls), speech.usage)
+        for position in spoken:
+            episode = episodes[position]
+            if episode.outcome:
+                del live[position]
+            elif episode.speaker != episode.mover:
                 self._follow(position)
 
     def _follow(self, position: int) -> None:
@@ -180,7 +187,7 @@ class Loop:
 
     def record(self, position: int) -> Dialogue:
         """The dialogue's record, finished or not. It holds both goals."""
-        return self.referee.record(self.episodes[position])
+        return orjson.loads(self.referee.lines([self.episodes[position]]))
 
     def restore(self, position: int, record: Dialogue) -> None:
         """Put a dialogue where a record of it ends."""

@@ -123,11 +123,12 @@ class Match:
                 seat.speak(loop)
             yield Advance(going - len(loop.live))
             going = len(loop.live)
-        records = map(referee.record, loop.episodes if self._terms.written else ())
-        lines = b"".join([orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records])
+        lines = referee.lines(loop.episodes) if self._terms.written else b""
         sides = {name: seat.report() for name, seat in self.seats.items()}
         yield self.measured(numbers, loop.episodes)._replace(lines=lines, sides=sides)
 
     def measured(self, numbers: range, episodes: Sequence[Episode]) -> Batch:
-        kept = list(map(self._referee.record, episodes[: max(0, self._terms.keep - numbers.start)]))
+        kept = list(
+            map(orjson.loads, self._referee.lines(episodes[: max(0, self._terms.keep - numbers.start)]).splitlines())
+        )
         return Batch(numbers, measure(self._referee, episodes, self._viewpoint), kept)

@@ -7,10 +7,13 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, Generic, TypeVar
 
+import orjson
+
 from ..domains import asides
 from ..domains.record import CallRecord, Dialogue, GoalRecord, Meta, Outcome, TurnRecord, UsageRecord, dialogue_id
 from ..domains.view import Reply, Speech, Turn
 from ..planner import Act
+from ..runtime.memo import Memo
 from .episode import Episode, Payoff, Said
 from .scoring import Frontier, Verdict, weigh
 
@@ -30,6 +33,9 @@ def as_speech(reply: Reply) -> Speech:
     if isinstance(reply, Speech):
         return reply
     return Speech("", (reply,) if isinstance(reply, Act) else reply)
+
+
+_speeches = Memo(as_speech, 1 << 12)
 
 
 def _runs_of(numbers: Iterable[int]) -> Iterator[range]:
@@ -56,20 +62,20 @@ class Referee(ABC, Generic[E]):
     def options(self, episode: E) -> Callable[[], tuple[Act, ...]]:
         """What lists the speaker's options. An agent can reach it, so it must hold nothing of the partner's goal."""
 
+    @abstractmethod
     def judge(self, episodes: Sequence[E], speeches: Sequence[Speech]) -> None:
         """Judge one speech in each dialogue, and pass it to `note`.
 
         Words alone are read. Acts alone are worded. Where there are both, the acts count, and words that contradict
         them are a violation. Only `episode.mover` may make a move.
         """
-        raise NotImplementedError
 
+    @abstractmethod
     def repeat(self, episode: E, said: Said) -> None:
         """Apply the acts of a turn that has been read already, and pass it to `note`.
 
         It keeps its labels, and gains `broke` if it goes against the speaker's goal.
         """
-        raise NotImplementedError
 
     def readings(self, episode: E, text: str) -> list[Said]:
         """What the speaker may have meant by a text, likeliest first. Nothing is committed."""
@@ -115,7 +121,7 @@ class Referee(ABC, Generic[E]):
 
     def hear(self, episodes: Sequence[E], replies: Sequence[Reply]) -> None:
         """Judge the speaker's reply in each dialogue."""
-        self.judge(episodes, list(map(as_speech, replies)))
+        self.judge(episodes, [reply if type(reply) is Speech else _speeches[reply] for reply in replies])
 
     def note(self, episode: E, said: Said, outcome: Outcome | None = None, mover: int | None = None) -> None:
         """Add a turn, with the outcome if it ends the dialogue.
@@ -128,16 +134,17 @@ class Referee(ABC, Generic[E]):
             said = Said(said.speaker, said.text, (asides.ANSWER,), read="model")
         episode.turns.append(said)
         if said.understood:
-            turn, partner = Turn.of(self.roles[said.speaker], said.text, said.acts), 1 - said.speaker
-            episode.history += (turn,)
+            if said.turn is None:
+                said.turn = Turn.of(self.roles[said.speaker], said.text, said.acts)
+            episode.history += (said.turn,)
             if episode.unclear:
                 episode.unclear = episode.why = ()
-            if turn.act is not None:
-                episode.speaker = episode.mover = partner if mover is None else mover
+            if said.act is not None:
+                episode.speaker = episode.mover = 1 - said.speaker if mover is None else mover
             else:
                 if said.speaker == episode.mover and all(act.kind == "aside" for act in said.acts):
                     episode.waste()
-                episode.speaker, episode.mover = partner, episode.mover if mover is None else mover
+                episode.speaker, episode.mover = 1 - said.speaker, episode.mover if mover is None else mover
         elif episode.misunderstand(said.text, said.why):
             outcome = self.cut_short(episode, "unclear")
         if outcome is None and len(episode.turns) >= self.max_turns:
@@ -175,6 +182,10 @@ class Referee(ABC, Generic[E]):
             episode.verdict = weigh(episode, payoffs, None if payoffs[0].score is None else self.frontier(episode))
         return episode.verdict
 
+    def lines(self, episodes: Iterable[E]) -> bytes:
+        """Their records, as JSON Lines."""
+        return b"".join([orjson.dumps(self.record(each), option=orjson.OPT_APPEND_NEWLINE) for each in episodes])
+
     def goal_records(self, episode: E) -> dict[str, GoalRecord]:
         return {self.roles[0]: episode.goals[0].record, self.roles[1]: episode.goals[1].record}
 
@@ -182,7 +193,10 @@ class Referee(ABC, Generic[E]):
         return [said.record(self.roles[said.speaker]) for said in episode.turns]
 
     def record(self, episode: E) -> Dialogue:
-        """The dialogue's record. While it goes on, its outcome is `unlabelled`, and `restore` takes it all the same."""
+        """The dialogue's record. While it goes on, its outcome is `unlabelled`, and `restore` takes it all the same.
+
+        Records share their turns. `Loop.record` gives one that can be changed.
+        """
         number = f"{episode.number}t{episode.trial + 1}" if episode.trial else episode.number
         record: Dialogue = {
             "id": dialogue_id(self.domain.name, self.seed, number),

@@ -19,7 +19,7 @@ from .protocol import Player
 from .referee import Referee
 from .results import Result, SideInfo, result_of
 
-IN_STEP = 4096
+IN_STEP = 8192
 KEEP = 1000
 
 _FEWEST_IN_STEP = 64

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..runtime.memo import Memo
 from .episode import Episode, Payoff
 
 VIOLATION = -1.0
@@ -78,17 +79,19 @@ def weigh(episode: Episode, payoffs: tuple[Payoff, Payoff], frontier: Frontier |
     gains = None if frontier is None else weigh_gains(payoffs, frontier, episode.outcome == "agreed")
     violators = [said.speaker for said in episode.said if said.violation]
     fault = Fault("violation", violators[0]) if violators else _first_fault(episode)
-    rewards = []
+    rewards = [VIOLATION, VIOLATION]
     for role, payoff in enumerate(payoffs):
-        if role in violators:
-            rewards.append(VIOLATION)
-            continue
-        if episode.outcome == "agreed":
-            reward = POOREST_DEAL + (1 - POOREST_DEAL) * _quality(payoff, gains and gains.shares[role])
-        else:
-            reward = _without_deal(episode, role, betrayed=bool(violators))
-        rewards.append(round(reward - min(MOST_WASTE, WASTED_TURN * episode.wasted[role]), 6))
+        if role not in violators:
+            if episode.outcome == "agreed":
+                reward = POOREST_DEAL + (1 - POOREST_DEAL) * _quality(payoff, gains and gains.shares[role])
+            else:
+                reward = _without_deal(episode, role, betrayed=bool(violators))
+            rewards[role] = _net[reward, episode.wasted[role]]
     return Verdict(payoffs, gains, (rewards[0], rewards[1]), fault)
+
+
+_net = Memo[tuple[float, int], float](lambda key: round(key[0] - min(MOST_WASTE, WASTED_TURN * key[1]), 6), 1 << 12)
+"""By a reward and the wasted turns."""
 
 
 def _quality(payoff: Payoff, share: float | None) -> float:
