@@ -1,11 +1,14 @@
 """From a domain's three files, checked against each other, to its ground form."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import TypeVar
 
 from ...planner.negotiation import KeepsFloor, Side, negotiate
 from ...planner.pddl.definition import Definition, read_definition
+from ...planner.pddl.syntax import Block
 from ...planner.pddl.vocabulary import Typed
 from ...runtime.errors import Place, did_you_mean
 from ...runtime.source import Source
@@ -14,49 +17,73 @@ from ..speaking.loading import load_phrasing
 from ..speaking.scope import Scope
 from ..speaking.spec import spec_actions
 from ..speaking.templates import Template
-from ..tables.scales import read_scale
+from ..tables.building import fixed_test, table_world, true_facts
+from ..tables.catalog import Catalog
+from ..tables.names import object_name
+from .formulas import predicates
 from .ground import FILES, GroundDomain, Script
-from .pools import make_pool
+from .points import Points
+from .pool_reading import PoolReader
+from .rules import Rules
+from .scenario_batch import Sources
+from .small_world import SmallWorld
 from .spec import DialogueSpec, RoleSpec, read_spec
-from .world import SmallWorld
+from .world import World
 
 D = TypeVar("D", bound=GroundDomain)
 
 
 def build(kind: type[D], sources: Mapping[str, Source]) -> D:
     """A domain from the texts of its files, by their names in FILES."""
-    definition = read_definition(sources["domain.pddl"], sources["problem.pddl"])
     wordings = sorted(name for name in sources if fnmatchcase(name, "wording*.yaml"))
     document = _document([sources[name] for name in ("dialogue.yaml", *wordings)])
     spec = read_spec(document)
     if len({name.lower() for name in spec.roles if name.strip()}) != 2:
         raise document.place("roles").error("the two roles need names that differ by more than their case")
+    catalog = Catalog(spec, document, sources)
+    definition = read_definition(sources["domain.pddl"], sources["problem.pddl"], catalog.add_objects)
 
     first, second = (_side(name, role, definition, document) for name, role in spec.roles.items())
     ends = definition.read_condition(spec.ends_when, document.place("ends-when"))
-    negotiation = negotiate(definition, (first, second), ends)
-    pools = [
-        make_pool(definition, predicate, pool, document.place("roles", name, "private", predicate))
-        for name, role in spec.roles.items()
-        for predicate, pool in role.private.items()
-    ]
-    words = _words(spec, definition, document)
+    words = _words(spec, definition, catalog, document)
+    reader = PoolReader(definition, catalog, spec, document)
+    world = _world(spec, definition, catalog, reader, (first, second), ends, words, document)
     says = {name: role.says for name, role in spec.roles.items()}
-    phrasing, scope = load_phrasing(spec, says, definition, words, {}, document)
+    phrasing, scope = load_phrasing(spec, says, definition, words, catalog.cells, document)
     opener, answerer = (
-        _script(name, role, phrasing.says(number), scope, definition, document)
+        _script(name, role, phrasing.says(number), scope, definition, reader, document)
         for number, (name, role) in enumerate(spec.roles.items())
     )
+    used = {name: sources[name] for name in (*FILES, *wordings)} | catalog.files
     scripts = (opener, answerer)
-    world = SmallWorld(negotiation, list(words), pools)
-    scales = {
-        name: read_scale(scale.values, document.place("scales", name), scale.today)
-        for name, scale in spec.scales.items()
-    }
-    used = {name: sources[name] for name in (*FILES, *wordings)}
     return kind(
-        definition.name, spec.about, used, definition, negotiation, pools, scripts, words, world, scales, {}, phrasing
+        definition.name, spec.about, used, definition, scripts, words, world, catalog.scales, catalog.cells, phrasing
     )
+
+
+def _world(
+    spec: DialogueSpec,
+    definition: Definition,
+    catalog: Catalog,
+    reader: PoolReader,
+    sides: tuple[Side, Side],
+    ends: Block,
+    words: dict[str, list[str]],
+    document: Document,
+) -> World:
+    points = Points(definition, reader.formulas, (sides[0].private, sides[1].private))
+    for number, (name, role) in enumerate(spec.roles.items()):
+        for condition, amount in role.points.items():
+            points.add(number, condition, amount, document.place("roles", name, "points", condition))
+    if spec.tables or spec.shortlists or any(pool.large for pool in reader.pools):
+        place = document.place("shortlists")
+        return table_world(definition, catalog, reader, sides, ends, points, spec.shortlists, place, words)
+    given = [name for name in reader.fixed if name in catalog.facts or name in catalog.orders]
+    facts = [(name, *args) for name in given for args in sorted(true_facts(name, reader.fixed[name], reader.objects))]
+    whole = replace(definition, initial=definition.initial | dict.fromkeys(facts, document.place("scales")))
+    sources = Sources((sides[0].name, sides[1].name), reader.objects, reader.fixed, reader.pools, (False, False))
+    rules = partial(Rules, definition, reader.formulas, sides, ends, fixed_test(reader), ())
+    return SmallWorld(negotiate(whole, sides, ends), sources, rules, points)
 
 
 def _document(sources: list[Source]) -> Document:
@@ -81,7 +108,13 @@ def _side(name: str, role: RoleSpec, definition: Definition, document: Document)
 
 
 def _script(
-    name: str, role: RoleSpec, says: dict[str, list[Template]], scope: Scope, definition: Definition, document: Document
+    name: str,
+    role: RoleSpec,
+    says: dict[str, list[Template]],
+    scope: Scope,
+    definition: Definition,
+    reader: PoolReader,
+    document: Document,
 ) -> Script:
     def parse(text: str, parameters: Typed, key: str, owner: str, position: str | int) -> Template:
         place = document.place("roles", name, key, owner, position)
@@ -108,17 +141,27 @@ def _script(
         for value, key, text in ((True, "true", meaning.true), (False, "false", meaning.false))
         if text
     }
+    when = {}
+    for predicate, meaning in role.meanings.items():
+        if meaning.when:
+            place = document.place("roles", name, "meanings", predicate, "when")
+            when[predicate] = reader.read(predicate, meaning.when, place)
+            for each in sorted(predicates(when[predicate]) - reader.fixed.keys() - role.private.keys()):
+                raise place.error(f"a meaning can depend only on {name}'s own facts and on fixed ones, not on '{each}'")
     goals = [" ".join(goal.lower().split()) for goal in role.goals or ("a deal and the end", "the end")]
     places = {action: document.place("roles", name, "says", action) for action in says}
-    return Script(role.about, says, templates("examples", role.examples), meanings, goals, places)
+    return Script(role.about, says, templates("examples", role.examples), meanings, when, goals, places)
 
 
-def _words(spec: DialogueSpec, definition: Definition, document: Document) -> dict[str, list[str]]:
+def _words(spec: DialogueSpec, definition: Definition, catalog: Catalog, document: Document) -> dict[str, list[str]]:
     objects = definition.vocabulary.objects
-    for name, words in spec.words.items():
-        place = document.place("words", name)
+    given = {}
+    for key, words in spec.words.items():
+        place, name = document.place("words", key), key if key in objects else object_name(key)
+        given[name] = words
         if name not in objects:
-            raise place.error(f"'words' names an unknown object '{name}'{did_you_mean(name, objects)}")
+            raise place.error(f"'words' names an unknown object '{key}'{did_you_mean(name, objects)}")
         if not all(word.strip() for word in words):
             raise place.error(f"a word for '{name}' is blank")
-    return {str(name): spec.words.get(name, [definition.vocabulary.spellings.get(name, str(name))]) for name in objects}
+    spellings = definition.vocabulary.spellings
+    return {str(name): given.get(name) or catalog.words.get(name) or [spellings[name]] for name in objects}

@@ -1,7 +1,7 @@
 """A batch of scenarios, as the planner, the encoder and the referee each need it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -23,6 +23,8 @@ class Drawn(ABC):
 
     flags: Flags
     """[the negotiation's drawn facts, dialogues]"""
+    given: Sequence[Mapping[str, GoalRecord]] | None = None
+    """The goals by role, if a user supplied them. They may fix `details` and a `persona`, in whole or in part."""
     bound = False
     """Whether an operator's real arguments differ between dialogues."""
 

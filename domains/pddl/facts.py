@@ -48,7 +48,7 @@ class Objects:
         return np.fromiter((zlib.crc32(name.encode()) for name in self.names), np.uint64)
 
     def kinds(self, predicate: str) -> list[str]:
-        return [kind for _, kind in self.vocabulary.predicates[predicate]]
+        return [str(kind) for _, kind in self.vocabulary.predicates[predicate]]
 
     def shape(self, predicate: str) -> list[int]:
         return [len(self.members[kind]) for kind in self.kinds(predicate)]
@@ -137,3 +137,15 @@ class Facts:
             holds = self.test(formula.body, {**values, formula.variable: some})
             total = total + np.broadcast_to(holds, np.broadcast_shapes(holds.shape, some.shape)).sum(axis=0)
         return total
+
+
+def distinct_columns(table: Numbers) -> tuple[Numbers, Numbers]:
+    """For a table of numbers from -1: a position of each different column, and which of those each column equals."""
+    codes, width = np.zeros(table.shape[1], np.int64), 1
+    for row in table:
+        span = int(row.max()) + 2
+        if width * span >= 1 << 62:
+            codes, width = np.unique(codes, return_inverse=True)[1], table.shape[1]
+        codes, width = codes * span + row + 1, width * span
+    _, first, case = np.unique(codes, return_index=True, return_inverse=True)
+    return first, case

@@ -122,6 +122,7 @@ class Formulas:
         self.recursive = {name for name in self.rules if name in self.below(name)}
         self._serial = itertools.count()
         self._room = 0
+        self._bodies: dict[int, Formula] = {}
 
     def below(self, name: str) -> set[str]:
         """Every predicate that a derived one rests on."""
@@ -136,6 +137,11 @@ class Formulas:
     def read(self, condition: Block) -> Formula:
         self._room = MAX_LITERALS
         return self._read(condition, {}, True)
+
+    def body(self, rule: Rule) -> Formula:
+        if id(rule) not in self._bodies:
+            self._bodies[id(rule)] = self.read(rule.condition)
+        return self._bodies[id(rule)]
 
     def _read(self, block: Block, names: Mapping[str, str], positive: bool) -> Formula:
         head = block.head

@@ -17,10 +17,11 @@ from ..speaking.templates import Template
 from ..tables.scales import Scale
 from ..task import Task
 from .drawn import Drawn
-from .pools import Pool
+from .formulas import Formula
 from .position import Position
+from .scenario_batch import Goals
 from .scenarios import Scenarios
-from .world import Frame, Goals, World
+from .world import Frame, World
 
 FILES = ("domain.pddl", "problem.pddl", "dialogue.yaml")
 
@@ -33,6 +34,8 @@ class Script(NamedTuple):
     examples: dict[str, list[Template]]
     meanings: dict[tuple[str, bool], Template]
     """By private predicate and truth value."""
+    when: dict[str, Formula]
+    """By private predicate, where its meaning is told. Default: everywhere."""
     goals: list[str]
     """Its ladder, as text."""
     places: dict[str, Place]
@@ -47,8 +50,6 @@ class GroundDomain(Task):
     about: str
     sources: dict[str, Source]
     definition: Definition
-    negotiation: Negotiation
-    pools: list[Pool]
     scripts: tuple[Script, Script]
     words: dict[str, list[str]]
     """The ways to say each object."""
@@ -57,6 +58,11 @@ class GroundDomain(Task):
     cells: dict[str, dict[str, dict[str, str]]]
     """By a table's type, a column and a row's object, the cell's text. An empty cell has no entry."""
     phrasing: Phrasing
+
+    @property
+    def negotiation(self) -> Negotiation:
+        """The task that the planner searches. Where there are shortlists, its objects are stand-ins."""
+        return self.world.negotiation
 
     @property
     def details(self) -> Details:
@@ -87,7 +93,11 @@ class GroundDomain(Task):
 
     def scenarios(self, seed: int, numbers: range, given: Scenarios | None = None) -> Drawn:
         """The scenarios of these dialogues: drawn from the pools, or else taken from those given."""
-        return self.world.given(given.goals(numbers)) if given else self.world.draw(seed, numbers)
+        if not given:
+            return self.world.draw(seed, numbers)
+        drawn = self.world.given(goals := given.goals(numbers))
+        drawn.given = goals
+        return drawn
 
     def position(self, goals: Goals) -> Position:
         """Where a dialogue with these goals starts."""
@@ -98,11 +108,6 @@ class GroundDomain(Task):
 
     def check_tables(self, dialogue: Dialogue) -> None:
         """Raises `Wrong` if a record goes against the whole tables or the points."""
-
-    def goal_facts(self, scenario: Flags) -> dict[str, list[str]]:
-        """Each role's private facts that hold in one scenario."""
-        names = self.negotiation.task.facts
-        return {role.name: [names[fact] for fact in role.facts if scenario[fact]] for role in self.negotiation.roles}
 
     def draw(self, seed: int, numbers: range) -> Flags:
         """The scenarios of these dialogues: [private facts of both roles, dialogues]."""

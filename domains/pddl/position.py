@@ -1,11 +1,10 @@
 """Where one dialogue stands, for whoever follows it move by move."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...planner.task import Act
-from ..record import CallRecord
 
 
 class Position(ABC):
@@ -48,8 +47,12 @@ class Position(ABC):
         """For an allowed move, a literal that it needs and that the speaker's facts deny. None if they permit it."""
 
     @abstractmethod
+    def lister(self) -> Callable[[], tuple[Act, ...]]:
+        """What lists the `options`. It holds none of the partner's facts, so an agent may be given it."""
+
     def options(self) -> tuple[Act, ...]:
         """The allowed moves that the speaker's facts permit."""
+        return self.lister()()
 
     @property
     @abstractmethod
@@ -60,10 +63,6 @@ class Position(ABC):
     def rungs(self) -> dict[str, int | None]:
         """For each role, the first rung of its ladder that holds."""
 
-    def calls(self, acts: Sequence[Act], earlier: Sequence[CallRecord] = ()) -> list[CallRecord]:
-        """The look-ups that the speaker needs for a turn's moves, but for those that it made earlier."""
-        return []
-
+    @abstractmethod
     def outcome_fields(self) -> dict[str, Any]:
         """The record's `deal` and `scores` if the dialogue stops here. Empty in a domain with no points."""
-        return {}

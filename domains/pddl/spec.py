@@ -15,9 +15,7 @@ _Range = Annotated[list[_Count], Field(min_length=1, max_length=2)]
 
 
 class PoolSpec(Section):
-    """How the facts of a private predicate are drawn. Give exactly one key."""
-
-    model_config = ConfigDict(json_schema_extra={"minProperties": 1, "maxProperties": 1})
+    """How the facts of a private predicate are drawn. Give exactly one of 'chance', 'pick' and 'one-of'."""
 
     chance: float | None = Field(None, ge=0, le=1, allow_inf_nan=False, description="Each fact holds with this chance.")
     pick: Annotated[_Range, BeforeValidator(bounds, json_schema_input_type=_Count | _Range)] | None = Field(
@@ -26,10 +24,15 @@ class PoolSpec(Section):
     one_of: Annotated[list[_FactSet], Field(min_length=1), BeforeValidator(listed)] | None = Field(
         None, description="One of these sets holds. An item is a fact's arguments, separated by spaces."
     )
+    neighbours: bool = Field(False, description="The picked objects follow one another, as on their scale.")
+    when: str | None = Field(None, description="A PDDL condition. Where it fails, no fact is drawn.")
+    weights: dict[str, Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False)]] = Field(
+        {}, description="Values or PDDL conditions, each with a factor on the chance or weight of the facts that fit."
+    )
 
     @model_validator(mode="after")
     def _one_way(self) -> "PoolSpec":
-        if len(self.model_fields_set) != 1:
+        if len(self.model_fields_set & {"chance", "pick", "one_of"}) != 1:
             raise ValueError("give exactly one of 'chance', 'pick' and 'one-of'")
         return self
 
@@ -37,6 +40,7 @@ class PoolSpec(Section):
 class MeaningSpec(Section):
     true: Text = Field("", description="What a role is told for each fact that holds.")
     false: Text = Field("", description="What it is told for each fact that does not.")
+    when: str | None = Field(None, description="A condition on the role's own facts. Where it fails, nothing is told.")
 
 
 _Meaning = Annotated[MeaningSpec, shorthand("true", str | MeaningSpec)]
@@ -54,6 +58,9 @@ class RoleSpec(Section):
     private: dict[str, PoolSpec] = Field({}, description="The predicates that only this role knows.")
     meanings: dict[str, _Meaning] = Field({}, description="Private predicates in plain words; {d} stands for ?d.")
     goals: Texts | None = Field(None, description="PDDL conditions, best first. Default: a deal and the end; the end.")
+    points: dict[str, Text] = Field(
+        {}, description="Conditions on a deal and this role's own facts, each with its worth, such as '?q - ?p'."
+    )
     says: dict[str, Texts] = Field(min_length=1, description="This role's actions, each with its templates.")
     keeps_floor: _KeepsFloor = Field(
         {}, description="Actions after which this role may go on: a list, or each with the actions that may follow it."

@@ -3,23 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...planner.condition import FactSet
 from ...planner.negotiation import Negotiation
+from ...planner.pddl.grounding import fact_name
 from ...planner.search.graph import Graph
-from ...planner.search.masks import Flags, Numbers, pack
+from ...planner.search.masks import Numbers, union
 from ...planner.task import Act
-from ..record import GoalRecord
+from ...runtime.memo import Memo
 from .drawn import Drawn
-from .graph_position import GraphPosition, Situations
-from .pools import Pool, draw_scenarios
+from .points import Points, pareto_optimal
 from .position import Position
-
-Goals = Mapping[str, GoalRecord]
-"""By role."""
+from .rules import Rules, Secrets, State
+from .scenario_batch import Goals, Sources
 
 
 class Frame(NamedTuple):
@@ -30,17 +29,36 @@ class Frame(NamedTuple):
     """From a real act to the planner's. One that names an object off the shortlist is none of its operators."""
     whole: bool = True
     """False if the planner sees only some rows of the tables, and so cannot tell that a scenario is infeasible."""
+    real: Mapping[str, str] = {}
+    """By stand-in, the real object."""
 
 
 class World(ABC):
-    def __init__(self, negotiation: Negotiation, objects: list[str], vectors: dict[str, list[str]]) -> None:
+    def __init__(self, negotiation: Negotiation, sources: Sources, rules: Callable[[], Rules], points: Points) -> None:
         self.negotiation = negotiation
-        self.objects = objects
-        self.vectors = vectors
+        self.sources = sources
+        self.objects = sources.objects.names
+        self.points = points
+        self._rules = rules
+        self.listed = [
+            [fact for pool in sources.pools if pool.role == role and not pool.large for fact in pool.facts()]
+            for role in (0, 1)
+        ]
+        """For each role, the fact that each position of its goal vector stands for."""
+        self.vectors = {
+            role: list(map(fact_name, facts)) for role, facts in zip(sources.roles, self.listed, strict=True)
+        }
+        task = negotiation.task
+        self._applied = Memo[tuple[FactSet, int], FactSet](lambda key: task.apply(task.operators[key[1]], key[0]))
+        self._deals = Memo(self._reachable_deals, 1 << 12)
 
     @cached_property
     def graph(self) -> Graph:
         return Graph(self.negotiation)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self._rules()
 
     @abstractmethod
     def draw(self, seed: int, numbers: range) -> Drawn: ...
@@ -55,44 +73,64 @@ class World(ABC):
     @abstractmethod
     def frame(self, goals: Goals) -> Frame: ...
 
+    @abstractmethod
+    def parameter_values(self, role: int, action: str, position: int) -> list[str]:
+        """The real objects that a role may give for one parameter of an action."""
 
-class SmallWorld(World):
-    """The planner searches over the real objects themselves."""
+    def state_facts(self, state: FactSet, real: Mapping[str, str] = {}) -> State:
+        """The planner's state as facts, over the real objects that `real` gives for stand-ins."""
+        facts = (name[1:-1].split() for name in self.negotiation.fact_names(state & ~self.negotiation.task.derived))
+        return frozenset((fact[0], *(real.get(arg, arg) for arg in fact[1:])) for fact in facts)
 
-    def __init__(self, negotiation: Negotiation, objects: list[str], pools: list[Pool]) -> None:
-        vectors = {role.name: negotiation.fact_names(role.private) for role in negotiation.roles}
-        super().__init__(negotiation, objects, vectors)
-        self.pools = pools
+    def final_states(self, acts: Numbers) -> tuple[list[FactSet], Numbers]:
+        """The states that the dialogues in `acts` [steps, dialogues] pass through, and in which of them each ends."""
+        count, states = len(self.negotiation.task.operators), {self.negotiation.task.initial: 0}
+        at = np.zeros(acts.shape[1], np.int64)
+        for row in acts:
+            going, known = np.flatnonzero(row >= 0), list(states)
+            codes, case = np.unique(at[going] * count + row[going], return_inverse=True)
+            after = (self._applied[known[code // count], code % count] for code in codes.tolist())
+            at[going] = np.array([states.setdefault(state, len(states)) for state in after], np.int64)[case]
+        return list(states), at
+
+    def outcome_fields(self, state: State | None, secrets: Sequence[Secrets]) -> dict[str, Any]:
+        """A record's `deal` and `scores`, from the state in which a deal was closed. No deal gives 0 points."""
+        if not self.points:
+            return {}
+        scores = {
+            role: 0 if state is None else self.points.score(number, self.rules, state, secrets[number])
+            for number, role in enumerate(self.sources.roles)
+        }
+        return {"deal": None if state is None else self.points.deal(state), "scores": scores}
+
+    def frontier(self, goals: Goals) -> list[tuple[float, float]]:
+        """Both roles' scores in each Pareto-optimal deal that the two sides' facts permit."""
+        frame, secrets = self.frame(goals), [self.sources.secrets(role, goals) for role in (0, 1)]
+        deals = {self.state_facts(state, frame.real) for state in self._deals[frame.facts & self._guarded]}
+        score = self.points.score
+        return pareto_optimal((score(0, self.rules, d, secrets[0]), score(1, self.rules, d, secrets[1])) for d in deals)
 
     @cached_property
-    def situations(self) -> Situations:
-        return Situations(self.graph)
+    def _guarded(self) -> FactSet:
+        task = self.negotiation.task
+        return task.private & union(operator.precondition.mentioned() for operator in task.operators)
 
     @cached_property
-    def arguments(self) -> Numbers:
-        return argument_table(self.negotiation, self.objects)
+    def scored(self) -> FactSet:
+        """The planner's facts that points depend on."""
+        names = self.negotiation.task.facts
+        return sum(1 << fact for fact, name in enumerate(names) if name[1:-1].split()[0] in self.points.tested)
 
-    def draw(self, seed: int, numbers: range) -> Drawn:
-        return _SmallDrawn(self, draw_scenarios(self.pools, seed, numbers))
-
-    def given(self, scenarios: Sequence[Goals]) -> Drawn:
-        bits = b"".join(bytes(goals[role]["vector"]) for goals in scenarios for role in self.vectors)
-        table = np.frombuffer(bits, np.bool_).reshape(len(scenarios), self.negotiation.private_count)
-        return _SmallDrawn(self, np.ascontiguousarray(table.T))
-
-    def position(self, goals: Goals) -> Position:
-        return GraphPosition(self.situations, self.graph.start, self.frame(goals).facts)
-
-    def frame(self, goals: Goals) -> Frame:
-        first, second = (goals[role]["vector"] for role in self.vectors)
-        return Frame(int(b"0" + bytes(first + second)[::-1].translate(_DIGITS), 2), _same)
-
-
-_DIGITS = bytes.maketrans(b"\0\1", b"01")
-
-
-def _same(act: Act) -> Act:
-    return act
+    def _reachable_deals(self, facts: FactSet) -> set[FactSet]:
+        self.graph.trim()
+        reached = [self.graph.start]
+        seen, holds = set(reached), Memo[Any, bool](lambda guard: guard.condition.holds(facts))
+        for node in reached:
+            for _, guard, target, _ in self.graph.edges(node):
+                if target not in seen and holds[guard]:
+                    seen.add(target)
+                    reached.append(target)
+        return {node.state & self.scored for node in reached if node.status.ended and node.status.deal}
 
 
 def argument_table(negotiation: Negotiation, objects: Sequence[str]) -> Numbers:
@@ -101,24 +139,3 @@ def argument_table(negotiation: Negotiation, objects: Sequence[str]) -> Numbers:
     rows = [[positions[name] for name in operator.act.args] for operator in negotiation.task.operators]
     width = max(map(len, rows), default=0)
     return np.array([row + [-1] * (width - len(row)) for row in rows], np.int64).reshape(len(rows), width)
-
-
-class _SmallDrawn(Drawn):
-    def __init__(self, world: SmallWorld, flags: Flags) -> None:
-        super().__init__(world.vectors)
-        self._world = world
-        self.flags = flags
-
-    def vector(self, role: int) -> Flags:
-        facts = self._world.negotiation.roles[role].facts
-        return self.flags[facts.start : facts.stop].T
-
-    def arguments(self, operators: Numbers, dialogues: Numbers) -> Numbers:
-        return self._world.arguments[operators]
-
-    def act(self, operator: int, dialogue: int) -> Act:
-        return self._world.negotiation.task.operators[operator].act
-
-    def positions(self) -> list[Position]:
-        situations, start = self._world.situations, self._world.graph.start
-        return [GraphPosition(situations, start, facts) for facts in pack(self.flags.T)]

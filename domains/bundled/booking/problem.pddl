@@ -1,0 +1,1 @@
+(define (problem town) (:domain booking) (:init) (:goal (booked)))

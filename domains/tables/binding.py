@@ -1,0 +1,119 @@
+"""From real scenarios to the planner's: shortlists, and the facts of their stand-ins."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...planner.pddl.definition import Definition
+from ...planner.search.masks import Flags, Numbers
+from ..pddl.facts import Facts, distinct_columns
+from ..pddl.formulas import predicates
+from ..pddl.scenario_batch import ScenarioBatch, Sources
+from .shortlists import Shortlists
+from .standins import Elsewhere
+
+_MOST_COUNTS = 1 << 16
+
+
+class Bound(NamedTuple):
+    objects: Numbers
+    """[the planner's objects, dialogues]: the real object that each stands for."""
+    flags: Flags
+    """[the planner's drawn facts, dialogues]"""
+
+
+class Page(NamedTuple):
+    """Some scenarios again, with further rows of the tables on their shortlists."""
+
+    dialogues: Numbers
+    flags: Flags
+    open: Flags
+    """Like `flags`: the looked-up facts of those further rows."""
+
+
+class Binder:
+    def __init__(
+        self,
+        sources: Sources,
+        planned: Definition,
+        drawn: Sequence[str],
+        elsewhere: Mapping[str, Elsewhere],
+        shortlists: Shortlists,
+    ) -> None:
+        """`drawn` lists the planner's drawn predicates in the order of its facts."""
+        self._sources = sources
+        self._elsewhere = elsewhere
+        self.shortlists = shortlists
+        self.positions = {name: position for position, name in enumerate(shortlists.names)}
+        self._vocabulary = planned.vocabulary
+        self._slots = {name: [self.members(kind) for _, kind in planned.vocabulary.predicates[name]] for name in drawn}
+        self._looked_up = {pool.predicate for pool in sources.pools if pool.looked_up}
+        self._counts: dict[str, dict[tuple[int, ...], int]] = {name: {} for name in elsewhere}
+
+    def members(self, kind: str) -> Numbers:
+        """The positions of a type's objects among the planner's."""
+        return np.array([self.positions[name] for name in self._vocabulary.members(kind)], np.int64)
+
+    def bind(self, scenarios: ScenarioBatch, first: Mapping[str, Numbers] = {}, pages: Numbers | None = None) -> Bound:
+        """The objects in `first` go on the shortlists before those that the goals name."""
+        named = scenarios.named(list(self.shortlists.slots))
+        named |= {kind: np.vstack([objects, named[kind]]) for kind, objects in first.items()}
+        objects = self.shortlists.bind(named, scenarios.random, pages)
+        facts, tables = scenarios.facts, [np.zeros((0, scenarios.size), np.bool_)]
+        for name, slots in self._slots.items():
+            args = [objects[each] for each in np.ix_(*slots)]
+            holds = (
+                self._holds_elsewhere(name, facts, args, objects)
+                if name in self._elsewhere
+                else facts.relations[name](args)
+            )
+            tables.append(np.broadcast_to(holds, (*map(len, slots), scenarios.size)).reshape(-1, scenarios.size))
+        return Bound(objects, np.vstack(tables))
+
+    def pages(self, scenarios: ScenarioBatch, ranks: range) -> Iterator[Page]:
+        """For each of these page numbers, the scenarios whose tables still have rows there."""
+        tables = self.shortlists.rows
+        named = scenarios.named(list(tables))
+        room = np.max([len(self.shortlists.slots[kind]) - (named[kind] >= 0).sum(axis=0) for kind in tables], axis=0)
+        longest = max(len(rows.members) for rows in tables.values())
+        starts = np.array(ranks)[:, None] * room
+        page, dialogues = np.nonzero((room > 0) & (starts < longest))
+        if not len(page):
+            return
+        objects, flags = self.bind(scenarios.take(dialogues), pages=starts[page, dialogues])
+        further = np.zeros(objects.shape, np.bool_)
+        for kind in tables:
+            slots = self.shortlists.slots[kind]
+            further[slots] = (objects[slots][:, None] != named[kind][:, dialogues]).all(axis=1)
+        marks = [np.zeros((0, len(page)), np.bool_)]
+        for name, slots in self._slots.items():
+            mark = np.zeros((*map(len, slots), len(page)), np.bool_)
+            for each in np.ix_(*slots) if name in self._looked_up else ():
+                mark |= further[each]
+            marks.append(mark.reshape(-1, len(page)))
+        last = page == len(ranks) - 1
+        yield Page(dialogues, flags, np.zeros_like(flags))
+        if last.any():
+            yield Page(dialogues[last], flags[:, last], np.vstack(marks)[:, last])
+
+    def _holds_elsewhere(self, name: str, facts: Facts, args: list[Numbers], objects: Numbers) -> Flags:
+        """More objects satisfy the body in the whole table than on the shortlist."""
+        exists, variables = self._elsewhere[name]
+        values = dict(zip(variables, args, strict=True))
+        listed = facts.count(exists, values, objects[self.members(exists.kind)])
+        every = facts.objects.members[exists.kind][:, None]
+        if not predicates(exists) <= self._sources.fixed.keys():
+            return facts.count(exists, values, every) > listed
+        shape = np.broadcast_shapes((facts.size,), *(arg.shape for arg in args))
+        table = np.array([np.broadcast_to(arg, shape).ravel() for arg in (*args, 0)])
+        first, case = distinct_columns(table)
+        cases = table[:, first].T.tolist()
+        counts = self._counts[name]
+        if len(counts) > _MOST_COUNTS:
+            counts.clear()
+        if new := [each for each in map(tuple, cases) if each not in counts]:
+            alike = Facts(facts.objects, self._sources.fixed)
+            found = alike.count(exists, dict(zip(variables, np.array(new).T, strict=False)), every)
+            counts.update(zip(new, np.broadcast_to(found, len(new)).tolist(), strict=True))
+        return np.array([counts[tuple(each)] for each in cases])[case].reshape(shape) > listed
