@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...planner.bargaining.choice import Side, choose
 from ...planner.bargaining.moves import Moves
+from ...planner.bargaining.side import Side
 from ...planner.bargaining.talk import Talk
+from ...planner.bargaining.turn import choose
 from ...planner.task import Act
 from ..view import Reply, View
 from .rules import Rules

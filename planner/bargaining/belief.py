@@ -1,7 +1,8 @@
 """A belief about one role's points, from what it has offered and said. It rests on nothing private.
 
-So both sides hold the same two beliefs, and each can tell what the other took it to want. A side concedes first where
-its partner seems to gain most for its own loss. Each offer thus shows on which side of that estimate its stakes lie.
+So both sides hold the same two beliefs. Which issue should go to whom turns on whose stake in it is the larger. To find
+out, each side compares its true stakes with the midpoint of the two beliefs, and concedes first where its own fall
+short. Its offer thus shows on which side of that midpoint it lies, and the two close in on the answer as in a bisection.
 """
 
 import copy
@@ -100,9 +101,9 @@ class Belief:
 
         named = moves.offer != NONE
         at = routes.start[routes.pairs(self.curves, partner.curves)] + moves.offer
-        theirs = logs(partner.stakes)
-        onward = np.where(named, routes.onward[at] + theirs, -ENDLESS)[:, :, None]
-        back = np.where(named, routes.back[at] + theirs, ENDLESS)[:, :, None]
+        both = logs(partner.stakes) + logs(self.stakes)
+        onward = np.where(named, (routes.onward[at] + both) >> 1, -ENDLESS)[:, :, None]
+        back = np.where(named, (routes.back[at] + both) >> 1, ENDLESS)[:, :, None]
         own, size = guesses.logs[:, None], max(1, _CELLS // guesses.logs.size)
         for start in range(0, len(surprise), size):
             rows = slice(start, start + size)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .belief import Belief
+from .side import Side
 from .space import TINY, Floats, Numbers, Space, total
 
 _POOR = 0.25
@@ -12,19 +13,23 @@ _POOR = 0.25
 class Path:
     """It takes the legs of all issues in order of the partner's gain for the side's own loss.
 
+    The partner's gain is taken halfway to what the side itself seems to lose; belief.py says why.
     Its size is the number of legs, so a million deals cost no more than a hundred. Loss and worth run from 0 to 1.
     """
 
-    def __init__(self, space: Space, role: int, curves: Numbers, stakes: Floats, belief: Belief) -> None:
+    def __init__(self, space: Space, role: int, side: Side, own: Belief, belief: Belief) -> None:
+        """`own` is the belief about the side itself, and `belief` that about its partner."""
         self._space, self._role, self._belief = space, role, belief
         routes = self._routes = space.routes[role]
-        pairs = routes.pairs(curves, belief.curves)
+        pairs = routes.pairs(side.curves, belief.curves)
         self._start = routes.start[pairs]
         self._theirs = belief.stakes
         dialogues = pairs.shape[1]
-        cost = np.maximum(routes.cost[:, pairs] * stakes, TINY * TINY).reshape(-1, dialogues)  # [legs, dialogues]
+        cost = np.maximum(routes.cost[:, pairs] * side.stakes, TINY * TINY).reshape(-1, dialogues)  # [legs, dialogues]
         gain = (routes.gain[:, pairs] * self._theirs).reshape(-1, dialogues)
-        self._order = np.argsort(-gain / cost, axis=0, kind="stable") * dialogues + np.arange(dialogues)
+        seeming = np.maximum(routes.cost[:, pairs] * own.stakes, TINY).reshape(-1, dialogues)
+        rank = np.sqrt(gain * seeming) / cost
+        self._order = np.argsort(-rank, axis=0, kind="stable") * dialogues + np.arange(dialogues)
         self._steps, self._cost, self._gain = (each.take(self._order) for each in (routes.steps[:, pairs], cost, gain))
         self._lost = np.cumsum(self._steps * self._cost, axis=0) - self._steps * self._cost
         self._given = np.cumsum(self._steps * self._gain, axis=0) - self._steps * self._gain

@@ -7,10 +7,11 @@ import numpy as np
 from ..chance import random_at
 from ..search.masks import Random64
 from .belief import Guesses
-from .choice import Side, choose
 from .moves import ACCEPT, NONE, Moves
+from .side import Side
 from .space import Flags, Goals, Numbers, Space
 from .talk import Talk
+from .turn import choose
 
 
 class Played(NamedTuple):
