@@ -2,7 +2,7 @@
 
 So both sides hold the same two beliefs. Which issue should go to whom turns on whose stake in it is the larger. To find
 out, each side compares its true stakes with the midpoint of the two beliefs, and concedes first where its own fall
-short. Its offer thus shows on which side of that midpoint it lies, and the two close in on the answer as in a bisection.
+short. Its offer thus shows on which side of that midpoint it lies, and the two close in as in a bisection.
 """
 
 import copy
