@@ -48,10 +48,11 @@ def _unpadded(value: Any, hint: Any) -> Any:
     kind = choices_of(hint)[0]
     if isinstance(value, dict) and (is_typeddict(kind) or get_origin(kind) is dict):
         hints = fields_of(kind) if is_typeddict(kind) else dict.fromkeys(value, get_args(kind)[1])
+        required = getattr(kind, "__required_keys__", ())
         return {
             key: _unpadded(inner, hints.get(key))
             for key, inner in value.items()
-            if inner is not None or key not in hints or NoneType in choices_of(hints[key])
+            if inner is not None or key not in hints or key in required or NoneType in choices_of(hints[key])
         }
     if isinstance(value, list) and get_origin(kind) is list:
         return [_unpadded(each, get_args(kind)[0]) for each in value]

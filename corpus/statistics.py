@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ def masked_words(turn: TurnRecord) -> list[str]:
         if span["start"] >= done:
             pieces.append(text[done : span["start"]])
         done = max(done, span["end"])
-    return _WORD.findall(" <value> ".join([*pieces, text[done:]]).lower())
+    return _WORD.findall(unicodedata.normalize("NFC", " <value> ".join([*pieces, text[done:]])).lower())
 
 
 class _Variety:

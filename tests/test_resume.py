@@ -22,6 +22,7 @@ from foretalk import corpus
 from foretalk.domains import load_domain
 from foretalk.runtime import journal
 journal._SAVE_SECONDS = 0
+os.fsync = lambda number: None  # A killed process loses nothing that it has written.
 domain, options = load_domain("lift"), {"n": 150, "split": "70/30/0", "shard_size": 100, "force": True}
 corpus.generate(domain, "whole/c.jsonl", **options)
 for k in itertools.count(1):
@@ -60,6 +61,7 @@ class Agent:
 """
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_moment_loses_nothing_and_mixes_nothing(tmp_path):
     write_domain(tmp_path / "lift")
     (tmp_path / "whole").mkdir()

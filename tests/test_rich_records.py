@@ -144,6 +144,7 @@ def test_stats_counts_every_act_and_masks_values(path):
     assert found.acts == dict.fromkeys(names, 6)
     assert (found.samples, found.lookups, found.personas, found.styles) == (30, 6, {"chatty=yes": 6}, {"tough": 6})
     assert masked_words(RECORDS[0]["turns"][4]) == ["<value>", "<value>", "is", "yours", "bye"]
+    assert masked_words(turn("desk", "Cafe\u0301!")) == ["caf\u00e9"]
     assert (found.variety, found.variety_words) == (2 + 1 + 1 + 3, 6 * 16)
     assert (found.deal_score, found.pareto) == ((2.25 + 2) / 2, None)
 
@@ -198,6 +199,21 @@ def test_a_bargain_goes_through_every_export(name, tmp_path):
         assert corpus.export(path, to, tmp_path / to) == 20
     assert list(corpus.read(tmp_path / "parquet")) == records
     assert [each["scores"] for each in read_convlab(tmp_path / "convlab")] == [each["scores"] for each in records]
+
+
+def test_rasa_has_an_intent_and_rules_for_a_turn_that_keeps_the_floor(tmp_path):
+    corpus.generate("haggle", path := tmp_path / "c.jsonl", 50)
+    corpus.export(path, "rasa", tmp_path / "bot")
+    spoken = (
+        [act["name"] for act in t.get("acts", ()) if ":" not in act["name"]]
+        for d in corpus.read(path)
+        for t in d["turns"]
+    )
+    joined = {"__".join(names) for names in spoken if len(names) > 1}
+    domain = yaml.safe_load((tmp_path / "bot/domain.yml").read_text(encoding="utf-8"))
+    assert joined
+    assert joined <= {name for each in domain["intents"] for intent in each for name in intent.split("+")}
+    assert any("__" in name for name in domain["responses"])
 
 
 LOAD = """
