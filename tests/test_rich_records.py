@@ -201,9 +201,10 @@ def test_a_bargain_goes_through_every_export(name, tmp_path):
     assert [each["scores"] for each in read_convlab(tmp_path / "convlab")] == [each["scores"] for each in records]
 
 
+@pytest.mark.slow
 def test_rasa_has_an_intent_and_rules_for_a_turn_that_keeps_the_floor(tmp_path):
-    corpus.generate("haggle", path := tmp_path / "c.jsonl", 50)
-    corpus.export(path, "rasa", tmp_path / "bot")
+    corpus.generate("restaurant-large", path := tmp_path / "c.jsonl", 50)
+    corpus.export(path, "rasa", tmp_path / "bot", role="customer")
     spoken = (
         [act["name"] for act in t.get("acts", ()) if ":" not in act["name"]]
         for d in corpus.read(path)
