@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from chat_server import Server, says
+from chat_server import Answer, Server
 
 from foretalk.agents import TextEnv
 
@@ -103,11 +103,9 @@ def test_verifiers_plays_the_same_chat_and_records_the_reward(tmp_path, planned)
     _, chat, reward = planned
 
     def repeat(body):
-        answer = says(chat[len(body["messages"])]["content"])
-        answer.body.update(id="1", object="chat.completion", created=0, model="tiny")
-        answer.body["choices"][0].update(index=0)
-        answer.body["choices"][0]["message"]["role"] = "assistant"
-        return answer._replace(headers=(("Content-Type", "application/json"),))
+        choice = {"index": 0, "delta": chat[len(body["messages"])], "finish_reason": "stop"}
+        chunk = {"id": "1", "object": "chat.completion.chunk", "created": 0, "model": "tiny", "choices": [choice]}
+        return Answer(200, f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n", (("Content-Type", "text/event-stream"),))
 
     with Server() as server:
         server.answers = [repeat]
