@@ -32,17 +32,24 @@ class Condition(NamedTuple):
     def holds(self, state: FactSet) -> bool:
         if state & self.true != self.true or state & self.false:
             return False
-        return not (self.unless and any(part.holds(state) for part in self.unless))
+        for part in self.unless:  # noqa: SIM110 (a generator would double the time)
+            if part.holds(state):
+                return False
+        return True
 
     def given(self, known: FactSet, state: FactSet) -> "Condition":
         """What is left to test once the facts in `known` have the values that they have in `state`."""
         true, false = self.true & known, self.false & known
         if state & true != true or state & false:
             return NEVER
+        left = []
+        for part in self.unless:
+            if (each := part.given(known, state)) is not NEVER:
+                if each == ALWAYS:
+                    return NEVER
+                left.append(negate(each))
         rest = Condition(self.true ^ true, self.false ^ false)
-        if not self.unless:
-            return rest
-        return all_of([rest, *(negate(part.given(known, state)) for part in self.unless)])
+        return all_of([rest, *left]) if left else rest
 
     def polarity(self) -> tuple[FactSet, FactSet]:
         """The facts whose truth helps the condition to hold, and those whose falsity does."""
@@ -66,6 +73,8 @@ NEVER = Condition(unless=(ALWAYS,))
 
 def negate(condition: Condition) -> Condition:
     true, false, unless = condition
+    if not (true or false or unless):
+        return NEVER
     if not true | false and len(unless) == 1:
         return unless[0]
     if not unless and (true | false).bit_count() == 1:

@@ -1,8 +1,11 @@
 """A ground planning task."""
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
+from ..runtime.memo import Memo
 from .condition import Condition, FactSet
 
 
@@ -50,6 +53,19 @@ class Stratum(NamedTuple):
     rules: tuple[tuple[FactSet, Condition], ...]
     recursive: bool
 
+    def inputs(self) -> FactSet:
+        return reduce(or_, (condition.mentioned() for _, condition in self.rules))
+
+    def derive(self, state: FactSet) -> FactSet:
+        """The state with those of these facts that follow from it."""
+        while True:
+            before = state
+            for fact, condition in self.rules:
+                if condition.holds(state):
+                    state |= fact
+            if before == state or not self.recursive:
+                return state
+
 
 @dataclass(frozen=True)
 class Task:
@@ -65,8 +81,10 @@ class Task:
     """The further conditions that were grounded with the task, in the order given."""
     doubts: tuple[str, ...]
     """What the files say about costs that PDDL lets a planner pass over."""
+    atoms: tuple[tuple[str, ...], ...]
+    """Each of `facts` as its predicate and arguments."""
 
-    @property
+    @cached_property
     def public(self) -> FactSet:
         return (1 << len(self.facts)) - 1 ^ self.private
 
@@ -80,13 +98,11 @@ class Task:
     def derive(self, state: FactSet) -> FactSet:
         """The state with exactly the derived facts that follow from its other facts."""
         state &= ~self.derived
-        for rules, recursive in self.strata:
-            before = None
-            while before != state:
-                before = state
-                for fact, condition in rules:
-                    if not state & fact and condition.holds(state):
-                        state |= fact
-                if not recursive:
-                    break
+        for inputs, derived in self._derivations:
+            state |= derived[state & inputs]
         return state
+
+    @cached_property
+    def _derivations(self) -> list[tuple[FactSet, Memo[FactSet, FactSet]]]:
+        """For each stratum, the facts that it tests, and what it derives from each of their combinations so far."""
+        return [(stratum.inputs(), Memo(stratum.derive, 1 << 13)) for stratum in self.strata]

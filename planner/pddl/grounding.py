@@ -3,20 +3,18 @@
 import dataclasses
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
 from fast_downward.translate.sccs import get_sccs_adjacency_dict
 
-from ...runtime.errors import LimitError
-from ..condition import MAX_PARTS, NEVER, Condition, all_of, any_of, bits, negate
+from ...runtime.memo import Memo
+from ..condition import ALWAYS, NEVER, Condition, FactSet, bits
 from ..task import Act, Change, Operator, Stratum, Task
-from .definition import Definition, Fact, Rule, Schema
+from .definition import Definition, Fact, Schema, changed_fact
+from .instantiation import PARADOX, Binding, Instantiator, arguments
+from .reachability import explore, is_positive
 from .syntax import Block, Word
-from .translator import Translation, translate
-from .vocabulary import atoms
-
-_MAX_NESTING = 100
+from .vocabulary import Effect, atoms
 
 
 def fact_name(fact: Fact) -> str:
@@ -51,147 +49,131 @@ def ground(definition: Definition, private: Sequence[str] = (), conditions: Sequ
 
     Facts and acts are ordered as the files declare their names, so the task is the same in every process.
     """
-    named = [Rule(Word(f"goal;{i}", each.place), [], each) for i, each in enumerate((definition.goal, *conditions))]
-    translation = translate(definition, private, named)
+    reachable = explore(definition, private)
     hidden = [fact for name in private for fact in ground_facts(definition, name)]
-    facts = _Facts(definition, translation, hidden, set(resting_on(definition, private)))
+    derived = {str(rule.name): rule.name for rule in definition.rules}
+    inline = set(resting_on(definition, private)) & set(derived)
+    varying = _varying(definition, private)
+    objects = {name: position for position, name in enumerate(definition.vocabulary.objects)}
+    public = {name: at for at, name in enumerate(definition.vocabulary.predicates) if name in varying - inline}
+
+    def in_order(some: Iterable[Fact], order: dict[str, int]) -> list[Fact]:
+        return sorted(some, key=lambda fact: (order[fact[0]], [objects[name] for name in fact[1:]]))
+
+    found = in_order((fact for fact in reachable.facts if fact[0] in public and fact[0] not in private), public)
+    positions = {fact: position for position, fact in enumerate((*hidden, *found))}
+    formulas = Instantiator(definition, positions, [fact for fact in reachable.facts if fact[0] not in varying], inline)
 
     doubts: list[str] = []
     operators = []
-    for action in translation.actions:
-        name, *args = action.name[1:-1].split()
-        schema = definition.actions[name]
-        cost = _cost(definition, schema, args, doubts)
-        if cost is not None and (precondition := facts.condition(action.precondition, schema.name)) != NEVER:
-            operators.append(_operator(Act(name, tuple(args)), precondition, action, cost, facts, schema.name))
-    order = {name: position for position, name in enumerate(definition.actions)}
-    operators.sort(key=lambda each: (order[each.act.name], facts.positions(each.act.args)))
+    schemas = {name: _Action(definition, schema, formulas, positions) for name, schema in definition.actions.items()}
+    for name, *args in in_order(reachable.acts, {name: position for position, name in enumerate(schemas)}):
+        if operator := schemas[name].ground(args, doubts):
+            operators.append(operator)
 
-    goal, *extra = (facts.formula((rule.name,), rule.name) for rule in named)
-    strata = facts.strata()
-    derived = sum(fact for stratum in strata for fact, _ in stratum.rules)
+    goal, *extra = (formulas.compile([each], Word("", each.place))({}) for each in (definition.goal, *conditions))
+    rules = {positions[fact]: formulas.rule(fact, derived[fact[0]]) for fact in found if fact[0] in derived}
+    strata = _strata(rules, {positions[fact]: derived[fact[0]] for fact in found if fact[0] in derived})
     secret = (1 << len(hidden)) - 1
-    initial = sum(1 << facts.index[fact] for fact in definition.initial if fact in facts.index) & ~secret
-    names = tuple(map(fact_name, facts.index))
+    initial = sum(1 << positions[fact] for fact in definition.initial if fact in positions) & ~secret
     task = Task(
-        names, secret, tuple(operators), strata, derived, initial, goal, tuple(extra), _doubts(definition, doubts)
+        tuple(map(fact_name, positions)),
+        secret,
+        tuple(operators),
+        strata,
+        sum(1 << fact for fact in rules),
+        initial,
+        goal,
+        tuple(extra),
+        _doubts(definition, doubts),
+        tuple(positions),
     )
     return dataclasses.replace(task, initial=task.derive(initial))
 
 
-def _fact(atom: Any) -> Fact:
-    return (atom.predicate, *atom.args)
+def _varying(definition: Definition, private: Sequence[str]) -> set[str]:
+    """The predicates whose facts may differ from what reachability finds. The others' reachable facts always hold."""
+    changed = (changed_fact(effect).head for action in definition.actions.values() for effect in action.effects)
+    inexact = (rule.name for rule in definition.rules if not is_positive(rule.condition))
+    return set(resting_on(definition, [*private, *changed, *inexact]))
 
 
-class _Facts:
-    """Numbers the facts, and turns the translator's literals into conditions.
-
-    The translator hides `or` and quantifiers behind derived predicates of its own. Those are written out again
-    here, as are derived predicates that rest on private facts, which could not be bits of a public state.
-    """
-
-    def __init__(self, definition: Definition, translation: Translation, hidden: list[Fact], secret: set[str]) -> None:
-        self._objects = {name: position for position, name in enumerate(definition.vocabulary.objects)}
-        self._derived = {str(rule.name): rule.name for rule in definition.rules}
-        public = {name: i for i, name in enumerate(definition.vocabulary.predicates) if name not in secret}
-        found = [fact for fact in map(_fact, translation.facts) if fact[0] in public]
-        found.sort(key=lambda fact: (public[fact[0]], self.positions(fact[1:])))
-        self.index = {fact: position for position, fact in enumerate((*hidden, *found))}
-        self._bodies: dict[Fact, list[list[Any]]] = defaultdict(list)
-        for axiom in translation.axioms:
-            self._bodies[_fact(axiom.effect)].append(axiom.condition)
-        self._formulas: dict[Fact, Condition] = {}
-        self._open: dict[Fact, bool] = {}  # The facts being written out, each with the sign that it stands under.
-        self._cuts = 0
-        self._work = 0
-
-    def positions(self, args: Sequence[str]) -> list[int]:
-        return [self._objects[arg] for arg in args]
-
-    def condition(self, literals: list[Any], owner: Word, negated: bool = False) -> Condition:
-        true = false = 0
-        parts = []
-        for literal in literals:
-            position = self.index.get(fact := _fact(literal))
-            if position is None:
-                formula = self.formula(fact, owner, negated != literal.negated)
-                parts.append(negate(formula) if literal.negated else formula)
-            elif literal.negated:
-                false |= 1 << position
-            else:
-                true |= 1 << position
-        return all_of([Condition(true, false), *parts])
-
-    def formula(self, fact: Fact, owner: Word, negated: bool = False) -> Condition:
-        """When a derived fact holds. Inside its own definition it counts as false, as recursion demands."""
-        if fact in self._formulas:
-            return self._formulas[fact]
-        if fact in self._open:
-            if self._open[fact] != negated:
-                raise owner.place.error(_PARADOX.format(fact[0] if fact[0] in self._derived else owner))
-            self._cuts += 1
-            return NEVER
-        if not self._open:
-            self._work = 0
-        if len(self._open) > _MAX_NESTING:
-            raise _too_large(owner, f"{_MAX_NESTING} levels")
-        cuts = self._cuts
-        self._open[fact] = negated
-        formula = any_of([self.condition(body, owner, negated) for body in self._bodies.get(fact, ())])
-        del self._open[fact]
-        self._work += formula.size()
-        if self._work > 4 * MAX_PARTS:
-            raise _too_large(owner, f"{4 * MAX_PARTS:,} parts")
-        if cuts == self._cuts:
-            self._formulas[fact] = formula
-        return formula
-
-    def strata(self) -> tuple[Stratum, ...]:
-        facts = list(self.index)
-        rules = {
-            position: any_of([self.condition(body, self._derived[fact[0]]) for body in self._bodies.get(fact, ())])
-            for position, fact in enumerate(facts)
-            if fact[0] in self._derived
-        }
-        needs = {fact: [each for each in bits(rule.mentioned()) if each in rules] for fact, rule in rules.items()}
-        strata = []
-        for component in reversed(get_sccs_adjacency_dict(needs)):
-            members = sum(1 << fact for fact in component)
-            for fact in component:
-                if rules[fact].polarity()[1] & members:
-                    name = self._derived[facts[fact][0]]
-                    raise name.place.error(_PARADOX.format(name))
-            recursive = len(component) > 1
-            strata.append(Stratum(tuple((1 << fact, rules[fact]) for fact in sorted(component)), recursive))
-        return tuple(strata)
+def _strata(rules: dict[int, Condition], predicates: dict[int, Word]) -> tuple[Stratum, ...]:
+    """Derived facts in an order in which they can be worked out. Those of one predicate and depth go together."""
+    derived = sum(1 << fact for fact in rules)
+    needs = {fact: list(bits(rule.mentioned() & derived)) for fact, rule in rules.items()}
+    depths: dict[int, int] = {}
+    strata: dict[tuple[int, bool, str], list[int]] = defaultdict(list)
+    for component in reversed(get_sccs_adjacency_dict(needs)):
+        members = sum(1 << fact for fact in component)
+        for fact in component:
+            if rules[fact].polarity()[1] & members:
+                raise predicates[fact].place.error(PARADOX.format(predicates[fact]))
+        depth = 1 + max((depths.get(each, 0) for fact in component for each in needs[fact]), default=0)
+        depths.update(dict.fromkeys(component, depth))
+        strata[depth, len(component) > 1, predicates[min(component)]] += component
+    return tuple(
+        Stratum(tuple((1 << fact, rules[fact]) for fact in sorted(facts)), recursive)
+        for (_, recursive, _), facts in sorted(strata.items())
+    )
 
 
-_PARADOX = "'{}' is derived from its own negation, so it has no meaning"
+class _Action:
+    """A schema, compiled."""
+
+    def __init__(self, definition: Definition, schema: Schema, formulas: Instantiator, positions: dict[Fact, int]):
+        self._definition = definition
+        self._schema = schema
+        self._formulas = formulas
+        self._positions = positions
+        self._variables = [str(name) for name, _ in schema.parameters]
+        self._precondition = formulas.compile([schema.precondition], schema.name)
+        self._effects = list(map(self._effect, schema.effects))
+
+    def _effect(self, effect: Effect) -> Callable[[Binding], dict[Condition, tuple[FactSet, FactSet]]]:
+        """What gives, for each condition, the facts that the effect then adds and those that it deletes."""
+        atom, deletes = changed_fact(effect), effect.literal.head == "not"
+        test, fact_of = self._formulas.compile(effect.conditions, self._schema.name), arguments(list(map(str, atom)))
+        named = {str(word) for block in (atom, *effect.conditions) for each in atoms(block) for word in each}
+        own = [name for name in self._variables if name in named]
+        variables = [*own, *(str(name) for name, _ in effect.variables)]
+        ranges = [list(map(str, self._definition.vocabulary.members(kind))) for _, kind in effect.variables]
+
+        def ground(values: Fact) -> dict[Condition, tuple[FactSet, FactSet]]:
+            changed: dict[Condition, FactSet] = defaultdict(int)
+            for more in itertools.product(*ranges):
+                binding = dict(zip(variables, values + more, strict=True))
+                if (position := self._positions.get(fact_of(binding))) is not None:
+                    fact, condition = 1 << position, test(binding)
+                    # Deleting a fact where it holds is deleting it everywhere.
+                    changed[ALWAYS if deletes and condition == Condition(fact) else condition] |= fact
+            changed.pop(NEVER, None)
+            return {condition: (0, facts) if deletes else (facts, 0) for condition, facts in changed.items()}
+
+        known, key_of = Memo(ground), arguments(own)
+        return lambda binding: known[key_of(binding)]
+
+    def ground(self, args: list[str], doubts: list[str]) -> Operator | None:
+        """None if the act can never be said."""
+        binding = dict(zip(self._variables, args, strict=True))
+        if (precondition := self._precondition(binding)) == NEVER:
+            return None
+        if (cost := _cost(self._definition, self._schema, binding, doubts)) is None:
+            return None
+        effects = {ALWAYS: (0, 0)}
+        for effect in self._effects:
+            for condition, (add, delete) in effect(binding).items():
+                added, deleted = effects.get(condition, (0, 0))
+                effects[condition] = (added | add, deleted | delete)
+        add, delete = effects.pop(ALWAYS)
+        changes = tuple(Change(condition, *facts) for condition, facts in effects.items())
+        return Operator(Act(str(self._schema.name), tuple(args)), precondition, add, delete, changes, cost)
 
 
-def _too_large(owner: Word, limit: str) -> LimitError:
-    what = "this condition" if ";" in owner else f"a condition of '{owner}'"
-    return owner.place.past_limit(f"{what}, once written out, passes the limit of {limit}")
-
-
-def _operator(act: Act, precondition: Condition, action: Any, cost: int, facts: _Facts, owner: Word) -> Operator:
-    plain = [0, 0]
-    conditional: dict[Condition, list[int]] = {}
-    for side, effects in enumerate((action.add_effects, action.del_effects)):
-        for literals, atom in effects:
-            masks = conditional.setdefault(facts.condition(literals, owner), [0, 0]) if literals else plain
-            masks[side] |= 1 << facts.index[_fact(atom)]
-    always = conditional.pop(Condition(), [0, 0])
-    conditional.pop(NEVER, None)
-    changes = tuple(Change(condition, add, delete) for condition, (add, delete) in conditional.items())
-    return Operator(act, precondition, plain[0] | always[0], plain[1] | always[1], changes, cost)
-
-
-def _cost(definition: Definition, schema: Schema, args: list[str], doubts: list[str]) -> int | None:
+def _cost(definition: Definition, schema: Schema, binding: Binding, doubts: list[str]) -> int | None:
     """None if a term of the cost has no value, which in PDDL makes the act impossible."""
     if not definition.metric:
         return 1
-    binding = {str(name): arg for (name, _), arg in zip(schema.parameters, args, strict=True)}
     cost = schema.cost
     for term in schema.cost_terms:
         fact = tuple(binding.get(str(word), str(word)) for word in term)

@@ -113,5 +113,6 @@ def relevant_part(task: Task) -> Task:
         if kept or (add & ~precondition.true | delete & ~add & ~precondition.false) & relevant:
             operator = Operator(act, precondition, add & relevant, delete & relevant, kept, cost)
             distinct.setdefault(operator[1:], operator)
-    strata = tuple(stratum for stratum in task.strata if stratum.rules[0][0] & relevant)
+    cut = (each._replace(rules=tuple(rule for rule in each.rules if rule[0] & relevant)) for each in task.strata)
+    strata = tuple(stratum for stratum in cut if stratum.rules)
     return dataclasses.replace(task, operators=tuple(distinct.values()), strata=strata, initial=task.initial & relevant)

@@ -1,4 +1,4 @@
-"""Runs Fast Downward's translator on a checked definition, within limits."""
+"""Which facts and acts a definition can reach, by Fast Downward's translator, within limits."""
 
 import contextlib
 import io
@@ -8,18 +8,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from fast_downward.translate import build_model, instantiate, normalize, options, pddl, pddl_to_prolog
+from fast_downward.translate import build_model, normalize, options, pddl, pddl_to_prolog
 from fast_downward.translate.pddl_parser import parsing_functions
 
 from ...runtime.errors import LimitError
-from .definition import Definition, Rule
-from .syntax import Word
+from .definition import Definition, Fact
+from .instantiation import MAX_BINDINGS
+from .syntax import Block, Word
 from .vocabulary import Typed
 
 MAX_ACTS = 100_000
 MAX_FACTS = 30_000
 MAX_EFFECTS = 2_000_000
-MAX_BINDINGS = 600_000
 
 DRAW = "draw;"
 """Starts the name of each made-up action that sets a private predicate. No PDDL name can hold a semicolon."""
@@ -27,28 +27,49 @@ DRAW = "draw;"
 _OPTIONS = ["-", "-", "--keep-no-ops", "--condition-normalization-strategy=axiomatize_disjunctions_existentials"]
 
 
-class Translation(NamedTuple):
-    """The translator's own objects: reachable facts that can change, ground actions and ground rules."""
+class Reachable(NamedTuple):
+    """A superset of what can ever hold or be said."""
 
-    facts: set[Any]
-    actions: list[Any]
-    axioms: list[Any]
+    facts: list[Fact]
+    acts: set[Fact]
+    """Each an action's name and its arguments."""
 
 
-def translate(definition: Definition, private: Sequence[str], rules: Sequence[Rule]) -> Translation:
-    """Ground the definition, with `rules` as further derived predicates.
-
-    The translator folds away what no action changes, so each private predicate gets an action that sets it.
-    Costs are left out: the translator would drop a second cost, and any action whose cost has no value.
-    """
+def explore(definition: Definition, private: Sequence[str]) -> Reachable:
+    """What can be reached if nothing is ever deleted or has to be false, and every private fact may hold."""
     with contextlib.redirect_stdout(io.StringIO()):
         options.set_options(_OPTIONS)
-        task = parsing_functions.parse_task(_domain(definition, private, rules), _problem(definition))
+        task = parsing_functions.parse_task(_domain(definition, private), _problem(definition))
         normalize.normalize(task)
-        model = _reachable(pddl_to_prolog.translate(task), _Blame(definition, rules, task))
-        _check_effects(definition, model)
-        _, facts, actions, _, axioms, _ = instantiate.instantiate(task, model)
-    return Translation(facts, [action for action in actions if not action.name.startswith(f"({DRAW}")], axioms)
+        model = _reachable(pddl_to_prolog.translate(task), _Blame(definition, task))
+    _check_effects(definition, model)
+    predicates, actions = definition.vocabulary.predicates, definition.actions
+    facts = [(atom.predicate, *atom.args) for atom in model if atom.predicate in predicates]
+    acts = {
+        (name, *atom.args[: len(actions[name].parameters)])
+        for atom in model
+        if isinstance(atom.predicate, pddl.Action) and (name := atom.predicate.name) in actions
+    }
+    return Reachable([tuple(map(str, fact)) for fact in facts], {tuple(map(str, act)) for act in acts})
+
+
+def is_positive(condition: Block) -> bool:
+    """Whether `explore` tests a condition as it is written."""
+    return _relaxed(condition) == condition
+
+
+def _relaxed(condition: Any, holds: bool = True) -> list[Any]:
+    """What must be reachable for a condition to hold, or to fail."""
+    head, parts = condition[0], condition[1:]
+    if head == "not":
+        return _relaxed(parts[0], not holds)
+    if head == "imply":
+        return ["or" if holds else "and", _relaxed(parts[0], not holds), _relaxed(parts[1], holds)]
+    if head in ("and", "or"):
+        return ["and" if (head == "and") == holds else "or", *(_relaxed(part, holds) for part in parts)]
+    if head in ("exists", "forall"):
+        return ["exists", parts[0], _relaxed(parts[1], holds)] if (head == "exists") == holds else ["and"]
+    return condition if holds else ["and"]
 
 
 def _typed(names: Sequence[tuple[str, str]]) -> list[str]:
@@ -60,7 +81,7 @@ def _numbered(parameters: Typed) -> list[tuple[str, str]]:
     return [(f"?{number}", kind) for number, (_, kind) in enumerate(parameters)]
 
 
-def _domain(definition: Definition, private: Sequence[str], rules: Sequence[Rule]) -> list[Any]:
+def _domain(definition: Definition, private: Sequence[str]) -> list[Any]:
     vocabulary = definition.vocabulary
     types = [
         (kind, each) for kind, above in vocabulary.parents.items() if kind != "object" for each in above or ["object"]
@@ -68,15 +89,16 @@ def _domain(definition: Definition, private: Sequence[str], rules: Sequence[Rule
     predicates = [[name, *_typed(_numbered(parameters))] for name, parameters in vocabulary.predicates.items()]
     domain: list[Any] = ["define", ["domain", "d"], [":types", *_typed(types)]]
     domain.append([":constants", *_typed(list(vocabulary.objects.items()))])
-    domain.append([":predicates", *predicates, *([rule.name] for rule in rules)])
-    for rule in (*definition.rules, *rules):
-        domain.append([":derived", [rule.name, *_typed(rule.parameters)], rule.condition])
+    domain.append([":predicates", *predicates])
+    for rule in definition.rules:
+        domain.append([":derived", [rule.name, *_typed(rule.parameters)], _relaxed(rule.condition)])
     for action in definition.actions.values():
         effects = []
         for variables, conditions, literal in action.effects:
-            effect = ["when", ["and", *conditions], literal] if conditions else literal
-            effects.append(["forall", _typed(variables), effect] if variables else effect)
-        fields = [":parameters", _typed(action.parameters), ":precondition", action.precondition]
+            if literal.head != "not":
+                effect = ["when", _relaxed(["and", *conditions]), literal] if conditions else literal
+                effects.append(["forall", _typed(variables), effect] if variables else effect)
+        fields = [":parameters", _typed(action.parameters), ":precondition", _relaxed(action.precondition)]
         domain.append([":action", action.name, *fields, ":effect", ["and", *effects]])
     for name in private:
         parameters = _numbered(vocabulary.predicates[name])
@@ -93,7 +115,7 @@ def _problem(definition: Definition) -> list[Any]:
 class _Blame:
     """Traces a predicate of the translator's logic program back to what the user wrote."""
 
-    def __init__(self, definition: Definition, rules: Sequence[Rule], task: Any) -> None:
+    def __init__(self, definition: Definition, task: Any) -> None:
         self.written: dict[str, tuple[str, Word]] = {}
         for action in definition.actions.values():
             self.written[action.name] = (f"action '{action.name}'", action.name)
@@ -102,8 +124,6 @@ class _Blame:
         for name in definition.vocabulary.predicates:
             if isinstance(name, Word):
                 self.written.setdefault(name, (f"predicate '{name}'", name))
-        for rule in rules:
-            self.written[rule.name] = ("this condition", rule.name)
         self.task = task
 
     def error(self, predicate: Any, rules: list[Any], problem: str) -> LimitError:
