@@ -71,7 +71,7 @@ def replanning_rate(domain: Domain, seed: int, seconds: float = 4) -> tuple[floa
             role = negotiation.roles[speaker]
             knowledge = Knowledge(facts & role.private | revealed.true, ~facts & role.private | revealed.false)
             fresh = [each for each in role.operators if (state, speaker, each) not in said]
-            first = frozenset((*fresh, *map(negotiation.going_on, fresh)))
+            first = (*fresh, *map(negotiation.going_on, fresh))
             moves = [negotiation.numbers[act] for act in map(recorded_act, act_records(turn)) if act.kind == "move"]
             if moves:  # One search serves all the moves of a turn.
                 start = time.process_time()

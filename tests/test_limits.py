@@ -40,8 +40,8 @@ TOO_LARGE = {
         "action 'leave' takes the task past the limit of 100,000",
     ),
     "condition": (
-        edited(days(60), leave(precondition="(exists (?a ?b ?c ?d - day) (not (or (= ?a ?b) (= ?c ?d))))")),
-        "action 'leave' takes grounding past the limit",
+        edited(days(60), leave(precondition="(exists (?a ?b ?c ?d - day) (not (and (drives ?a) (drives ?b) (drives ?c) (drives ?d))))")),
+        "a condition of 'leave' takes grounding past the limit",
     ),
     "facts": (
         edited(days(40), predicate("(big ?a ?b ?c - day)"), leave(effect="(forall (?a ?b ?c - day) (big ?a ?b ?c))")),

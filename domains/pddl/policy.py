@@ -1,6 +1,7 @@
 """The planner as one side of a dialogue whose other side may be anyone."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ...planner.search.batches import Batches
 from ...planner.search.graph import Graph
 from ...planner.search.masks import DialogueSet, Flags, Random64, labels
 from ...planner.task import Act
+from ..details.responding import respond
 from ..view import View
 from .ground import GroundDomain
 
@@ -76,7 +78,9 @@ class PlannerPolicy:
 
     def _replies(self, speaker: int, views: Sequence[View]) -> list[Act | tuple[Act, ...]]:
         batches = self._batches.run(len(views), lambda start, stop: self.moves(speaker, views[start:stop]))
-        return [acts[0] if len(acts) == 1 else acts for batch in batches for acts in batch]
+        details, chosen = self._domain.details, chain.from_iterable(batches)
+        turns = (respond(details, speaker, view, moves) for view, moves in zip(views, chosen, strict=True))
+        return [acts[0] if len(acts) == 1 else acts for acts in turns]
 
     def moves(self, speaker: int, views: Sequence[View]) -> list[tuple[Act, ...]]:
         """The moves of one role's next turn in each view."""

@@ -1,31 +1,32 @@
 """Replaying one dialogue before a judge that shares no search code with the generator or the referee."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import compress
-from typing import NamedTuple
 
 from ...planner import Act
-from ...planner.condition import Condition, FactSet
+from ...planner.condition import FactSet
+from ...planner.judge.choices import Choices, Objection
 from ...planner.judge.plans import NOTHING_KNOWN, Judge
 from ...planner.judge.strips import Knowledge
 from ...runtime.memo import Memo
-from ..asides import last_move
-from ..record import MAX_UNCLEAR, Dialogue, TurnRecord, act_records, recorded_act
-from ..speaking.matching import Matcher
-from ..speaking.wording import Span
+from ..details.rules import NOTHING_TOLD, Told
+from ..record import MAX_UNCLEAR, ActRecord, Dialogue, TurnRecord, act_records
+from ..speaking.labels import TalkCheck
 from ..task import Wrong
 from .ground import GroundDomain
+from .position import Position
 from .world import Frame
 
 
 class Replay(ABC):
-    _frame: Frame
-    """The scenario of the dialogue that is being checked."""
-
     def __init__(self, domain: GroundDomain) -> None:
         self._domain = domain
         self._negotiation = domain.negotiation
         self._task = domain.negotiation.task
+        self._roles = domain.roles
+        self._acts = Memo[tuple[str, ...], Act](lambda words: Act(words[0], words[1:]))
         self.judge = Judge(domain.negotiation)
         self.name = self.judge.name
 
@@ -33,13 +34,13 @@ class Replay(ABC):
         task, judge = self._task, self.judge
         if dialogue["domain"] != self._domain.name:
             raise Wrong(f"its domain is '{dialogue['domain']}', not '{self._domain.name}'")
-        frame = self._frame = self._scenario(dialogue)
+        frame = self._scenario(dialogue)
         truth = Knowledge(frame.facts, task.private & ~frame.facts)
-        outcome = self._outcome(dialogue, truth)
+        outcome = self._outcome(dialogue, frame, truth)
         if dialogue["outcome"] != outcome:
             raise Wrong(f"its outcome is '{outcome}', not '{dialogue['outcome']}'")
         self._domain.check_tables(dialogue)
-        if not getattr(frame, "whole", True):
+        if not frame.whole:
             return
         feasible = outcome == "agreed" or bool(
             judge.plan(task.initial, 0, truth, self._negotiation.closed_deal, judge.steps(task.initial, 0, truth))
@@ -48,7 +49,7 @@ class Replay(ABC):
             raise Wrong(f"its scenario is {'' if feasible else 'not '}feasible, but the record says otherwise")
 
     @abstractmethod
-    def _outcome(self, dialogue: Dialogue, truth: Knowledge) -> str:
+    def _outcome(self, dialogue: Dialogue, frame: Frame, truth: Knowledge) -> str:
         """Check each turn, and tell how the dialogue really ended."""
 
     def _scenario(self, dialogue: Dialogue) -> Frame:
@@ -66,24 +67,71 @@ class Replay(ABC):
             raise Wrong(f"its goals lack {self._negotiation.fact_names(missing)[0]}, which holds in every scenario")
         return frame
 
-    def _acts(self, turn: TurnRecord, speaker: int, over: bool) -> list[Act]:
-        """A turn's acts, once it is known to be in its place."""
-        if over:
-            raise Wrong("it comes after the end")
-        if turn["role"] != self._domain.roles[speaker]:
-            raise Wrong(f"it is {self._domain.roles[speaker]}'s turn, not {turn['role']}'s")
-        acts = list(map(recorded_act, act_records(turn)))
-        if last_move(acts) != (turn["act"] and recorded_act(turn["act"])):
-            raise Wrong("its 'act' is not the last move of its 'acts'")
-        return acts
+    def _turn(self, turn: TurnRecord, speaker: int) -> tuple[list[Act], list[Act]]:
+        """A turn's acts and the moves among them, once it is known to be the right role's."""
+        if turn["role"] != self._roles[speaker]:
+            raise Wrong(f"it is {self._roles[speaker]}'s turn, not {turn['role']}'s")
+        acts = list(map(self._act, act_records(turn)))
+        moves = [act for act in acts if act.kind == "move"]
+        if "acts" in turn and moves[-1:] != ([self._act(turn["act"])] if turn["act"] else []):
+            raise Wrong("its act is not the last move of its acts")
+        return acts, moves
 
-    def _step(self, act: Act, goes_on: bool, allowed: list[int]) -> int:
-        number = self._negotiation.numbers.get(self._frame.planned(act))
-        if number is None or number not in allowed:
-            raise Wrong(f"{act} is not allowed here")
-        if goes_on and self._negotiation.going_on(number) not in allowed:
-            raise Wrong(f"{act} does not keep the floor, but another move follows it")
-        return self._negotiation.going_on(number) if goes_on else number
+    def _act(self, record: ActRecord) -> Act:
+        return self._acts[(record["name"], *record["args"])]
+
+
+class _Judged:
+    """What a replay asks of a `Position`, by the judge's own rules."""
+
+    def __init__(self, judge: Judge, truth: Knowledge, state: FactSet, floor: int) -> None:
+        self._judge, self._truth, self._state, self._floor = judge, truth, state, floor
+        self._negotiation = judge.negotiation
+
+    @property
+    def speaker(self) -> int:
+        return self._negotiation.floors[self._floor].speaker
+
+    @property
+    def ended(self) -> bool:
+        return self._negotiation.ends.holds(self._state)
+
+    @property
+    def deal(self) -> bool:
+        return self._negotiation.task.goal.holds(self._state)
+
+    @property
+    def stuck(self) -> bool:
+        return not self._judge.steps(self._state, self._floor, self._truth)
+
+    def _steps(self) -> list[int]:
+        return self._judge.steps(self._state, self._floor, NOTHING_KNOWN)
+
+    def allows(self, act: Act) -> bool:
+        return self._negotiation.numbers.get(act) in self._steps()
+
+    def after(self, act: Act) -> "_Judged":
+        state = self._judge.after(number := self._negotiation.numbers[act], self._state)
+        return _Judged(self._judge, self._truth, state, self._judge.floor_after(state, self._floor, number))
+
+    def going_on(self, act: Act) -> "_Judged | None":
+        step = self._negotiation.going_on(number := self._negotiation.numbers[act])
+        if step not in self._steps():
+            return None
+        floor = self._negotiation.floor_after(self.speaker, step)
+        return _Judged(self._judge, self._truth, self._judge.after(number, self._state), floor)
+
+    def broken(self, act: Act) -> str | None:
+        """The act itself stands for whichever literal it breaks."""
+        operator = self._negotiation.task.operators[self._negotiation.numbers[act]]
+        return None if operator.precondition.holds(self._state | self._truth.true) else str(act)
+
+    def rungs(self) -> dict[str, int | None]:
+        facts = self._state | self._truth.true
+        return {
+            role.name: next((rung for rung, condition in enumerate(role.ladder) if condition.holds(facts)), None)
+            for role in self._negotiation.roles
+        }
 
 
 class RefereeReplay(Replay):
@@ -93,20 +141,21 @@ class RefereeReplay(Replay):
         super().__init__(domain)
         self._max_turns = max_turns
 
-    def _outcome(self, dialogue: Dialogue, truth: Knowledge) -> str:
-        negotiation, task, turns = self._negotiation, self._task, dialogue["turns"]
-        state, floor, speaker, unclear, violated = task.initial, 0, 0, 0, False
+    def _outcome(self, dialogue: Dialogue, frame: Frame, truth: Knowledge) -> str:
+        turns = dialogue["turns"]
+        at = _Judged(self.judge, truth, self._task.initial, 0) if frame.whole else self._domain.position(dialogue["goals"])
+        speaker, unclear, violated, told = 0, 0, False, NOTHING_TOLD
 
         def ending(spoken: int) -> str | None:
-            if negotiation.ends.holds(state):
-                return ("invalid" if violated else "agreed") if task.goal.holds(state) else "disagreed"
-            if not self.judge.steps(state, floor, truth):
+            if at.ended or at.stuck:
                 return "disagreed"
             return "unclear" if unclear == MAX_UNCLEAR else "timeout" if spoken == self._max_turns else None
 
         for position, turn in enumerate(turns):
             try:
-                acts = self._acts(turn, speaker, over=ending(position) is not None)
+                if ending(position):
+                    raise Wrong("it comes after the end")
+                acts, moves = self._turn(turn, speaker)
                 if not acts:
                     if turn["spans"] or turn.get("violation") or "broke" in turn:
                         raise Wrong("it was not understood, so it can have no spans and be no violation")
@@ -114,37 +163,76 @@ class RefereeReplay(Replay):
                     continue
                 if "why" in turn:
                     raise Wrong("it was understood, but says why it was not")
-                moves = [act for act in acts if act.kind == "move"]
-                if moves and negotiation.floors[floor].speaker != speaker:
-                    raise Wrong(f"the next move is {self._domain.roles[1 - speaker]}'s")
-                broken = None
-                for count, act in enumerate(moves, 1):
-                    step = self._step(act, count < len(moves), self.judge.steps(state, floor, NOTHING_KNOWN))
-                    operator = task.operators[negotiation.operator_of(step)]
-                    if not operator.precondition.holds(state | truth.true):
-                        broken = broken or act
-                    state = task.apply(operator, state)
-                    last = count == len(moves)
-                    floor = (
-                        self.judge.floor_after(state, floor, step) if last else negotiation.floor_after(speaker, step)
-                    )
-                if turn.get("violation", False) != bool(broken):
-                    what = f"{broken} is" if broken else f"{acts[-1]} is not"
-                    raise Wrong(f"{what} a violation, but the record says otherwise")
+                at, broken = self._follow(at, speaker, moves)
+                told, wrong_value = self._details(turn, told, speaker, acts, dialogue)
+                self._check_violation(turn, acts, broken or wrong_value, truth)
                 self._check_spans(turn, acts)
             except Wrong as problem:
                 raise Wrong(f"turn {position + 1}: {problem}") from None
-            speaker = negotiation.floors[floor].speaker if moves else 1 - speaker
-            unclear, violated = 0, violated or bool(broken)
+            speaker, unclear = at.speaker if moves else 1 - speaker, 0
+            violated = violated or turn.get("violation", False)
 
-        for role in negotiation.roles if "rungs" in dialogue else ():
-            rung = next((rung for rung, test in enumerate(role.ladder) if test.holds(state | truth.true)), None)
-            if dialogue.get("rungs", {}).get(role.name) != rung:
-                raise Wrong(f"the rung of {role.name} is {rung}, but the record says otherwise")
-        outcome = ending(len(turns))
-        if outcome is None and dialogue.get("error", {}).get("role") != self._domain.roles[speaker]:
-            raise Wrong(f"it stops before the end, with no error of {self._domain.roles[speaker]}")
-        return outcome or "error"
+        for role, rung in at.rungs().items() if "rungs" in dialogue else ():
+            if dialogue.get("rungs", {}).get(role) != rung:
+                raise Wrong(f"the rung of {role} is {rung}, but the record says otherwise")
+        if (outcome := ending(len(turns))) is None:
+            if dialogue.get("error", {}).get("role") != self._roles[speaker]:
+                raise Wrong(f"it stops before the end, with no error of {self._roles[speaker]}")
+            return "error"
+        # A deal stands when the dialogue is cut short. Records with no rewards are from before that rule.
+        if at.deal and (at.ended or "rewards" in dialogue):
+            return "invalid" if violated else "agreed"
+        return outcome
+
+    def _follow(self, at: Position | _Judged, speaker: int, moves: Sequence[Act]) -> tuple[Position | _Judged, Act | None]:
+        """Where a turn's moves lead, and the first that goes against the speaker's facts."""
+        broken = None
+        if moves and at.speaker != speaker:
+            raise Wrong(f"the next move is {self._roles[1 - speaker]}'s")
+        for count, act in enumerate(moves, 1):
+            if not at.allows(act):
+                raise Wrong(f"{act} is not allowed here")
+            if broken is None and at.broken(act):
+                broken = act
+            if (after := at.after(act) if count == len(moves) else at.going_on(act)) is None:
+                raise Wrong(f"{act} does not keep the floor, but another move follows it")
+            at = after
+        return at, broken
+
+    def _details(
+        self, turn: TurnRecord, told: Told, speaker: int, acts: list[Act], dialogue: Dialogue
+    ) -> tuple[Told, Act | None]:
+        """What has been told after a turn, and its last act if it gave or read back a wrong value."""
+        details, own = self._domain.details, dialogue["goals"][turn["role"]].get("details", {})
+        if any(detail.name not in own for detail in details.of(speaker)):
+            raise Wrong(f"the goal of {turn['role']} lacks one of its details")
+        told, why, broke = details.hear(told, speaker, acts, own)
+        if why:
+            raise Wrong(why["sentence"])
+        if turn.get("state", {}) != told.state:
+            raise Wrong("its state is not what has been told")
+        return told, acts[-1] if broke else None
+
+    def _check_violation(self, turn: TurnRecord, acts: list[Act], broken: Act | None, truth: Knowledge) -> None:
+        """Words that contradict the acts which their speaker named break no fact, and are a violation too."""
+        violation, broke = turn.get("violation", False), turn.get("broke")
+        if broken and not violation:
+            raise Wrong(f"{broken} is a violation, but the record says otherwise")
+        if broke and not violation:
+            raise Wrong(f"it broke {broke}, but is not marked as a violation")
+        if violation and not broken and (not broke or broke in self._literals):
+            raise Wrong(f"{acts[-1]} is not a violation, but the record says otherwise")
+        fact, value = self._literals.get(broke or "", (0, False))
+        if fact and bool(truth.true & fact) == value:
+            raise Wrong(f"it is said to break {broke}, which holds")
+
+    @cached_property
+    def _literals(self) -> Mapping[str, tuple[FactSet, bool]]:
+        """Each drawn fact and its negation, by the words that `broke` has for them."""
+        names = enumerate(self._task.facts[: self._negotiation.private_count])
+        return {
+            name if value else f"(not {name})": (1 << position, value) for position, name in names for value in (True, False)
+        }
 
     def _check_spans(self, turn: TurnRecord, acts: list[Act]) -> None:
         """Free wording has no one right span, so a span need only lie in the text and name an argument."""
@@ -152,27 +240,10 @@ class RefereeReplay(Replay):
         named: set[tuple[str, ...]] = {act.args for act in acts if act.kind == "detail"}
         for act in acts:
             parameters = actions[act.name].parameters if act.kind == "move" else []
-            for (variable, _), arg in zip(parameters, act.args, strict=False):
-                named.add((variable[1:], arg))
+            named.update((variable[1:], arg) for (variable, _), arg in zip(parameters, act.args, strict=False))
         for span in turn["spans"]:
             if (span["param"], span["value"]) not in named or not 0 <= span["start"] < span["end"] <= len(turn["text"]):
                 raise Wrong("its spans do not mark the arguments in its text")
-
-
-class _Question(NamedTuple):
-    """What a plan is sought for."""
-
-    state: FactSet
-    floor: int
-    knowledge: Knowledge
-    rung: Condition
-
-
-class _Choice(NamedTuple):
-    question: _Question
-    rung: int
-    weight: int
-    """That of the cheapest plan that begins with the step."""
 
 
 class PlannerReplay(Replay):
@@ -180,127 +251,39 @@ class PlannerReplay(Replay):
 
     def __init__(self, domain: GroundDomain) -> None:
         super().__init__(domain)
-        matchers = [Matcher(domain, script.says) for script in domain.scripts]
-        self._spans = Memo[tuple[int, Act, str], list[tuple[Span, ...]]](
-            lambda said: [match.spans for match in matchers[said[0]].matches(said[2], said[1].name, said[1])]
-        )
+        self._talk = TalkCheck(domain.phrasing)
 
-    def _outcome(self, dialogue: Dialogue, truth: Knowledge) -> str:
-        negotiation, task = self._negotiation, self._task
-        shared = task.private & ~(negotiation.roles[0].private | negotiation.roles[1].private)
-        state, floor, revealed = (
-            task.initial,
-            0,
-            Knowledge(negotiation.common | truth.true & shared, truth.false & shared),
-        )
-        histories: tuple[list[tuple[FactSet, int, int]], ...] = ([], [])  # By role: each state, floor and operator.
+    def _outcome(self, dialogue: Dialogue, frame: Frame, truth: Knowledge) -> str:
+        choices = Choices(self.judge, truth)
         for position, turn in enumerate(dialogue["turns"]):
-            speaker = position % 2
-            own = negotiation.roles[speaker].private
-            knowledge = Knowledge(truth.true & own | revealed.true, truth.false & own | revealed.false)
             try:
-                acts = self._acts(turn, speaker, over=False)
+                acts, moves = self._turn(turn, position % 2)
                 if not acts or turn.get("violation"):
                     raise Wrong("a planner's turn is never unclear or a violation")
-                moves = [act for act in acts if act.kind == "move"]
-                if moves and negotiation.ends.holds(state):
-                    raise Wrong("it comes after the end")
-                if moves and floor != speaker:
-                    raise Wrong(f"the next move is {self._domain.roles[1 - speaker]}'s")
-                for count, act in enumerate(moves, 1):
-                    allowed = self.judge.steps(state, floor, knowledge)
-                    step = self._step(act, count < len(moves), allowed)
-                    if len(acts) == 1:
-                        self._check_wording(turn, speaker, act)
-                    detour = count == 1 and turn.get("detour", False)
-                    choice = self._check_choice(step, state, floor, knowledge, allowed, histories[speaker], detour)
-                    if count == len(moves):
-                        self._check_plan(turn, moves, choice)
-                    number = negotiation.operator_of(step)
-                    histories[speaker].append((state, floor, number))
-                    revealed = self.judge.reveal(number, state, revealed)
-                    state, floor = task.apply(task.operators[number], state), negotiation.floor_after(speaker, step)
-            except Wrong as problem:
+                if moves:
+                    self._check_moves(turn, moves, position % 2, choices, frame)
+            except (Wrong, Objection) as problem:
                 raise Wrong(f"turn {position + 1}: {problem}") from None
-        if not negotiation.ends.holds(state):
+        if not self._negotiation.ends.holds(choices.state):
             raise Wrong("it stops before the end")
-        return "agreed" if task.goal.holds(state) else "disagreed"
+        self._talk.check(dialogue)
+        return "agreed" if self._task.goal.holds(choices.state) else "disagreed"
 
-    def _check_wording(self, turn: TurnRecord, speaker: int, act: Act) -> None:
-        readings = self._spans[speaker, act, turn["text"]]
-        if not readings:
-            raise Wrong(f"its text is not a wording of {act}")
-        if (
-            tuple(Span(each["param"], each["value"], each["start"], each["end"]) for each in turn["spans"])
-            not in readings
-        ):
-            raise Wrong("its spans do not mark the arguments in its text")
-
-    def _act(self, step: int) -> Act:
-        return self._task.operators[self._negotiation.operator_of(step)].act
-
-    def _check_choice(
-        self,
-        step: int,
-        state: FactSet,
-        floor: int,
-        knowledge: Knowledge,
-        allowed: list[int],
-        before: list[tuple[FactSet, int, int]],
-        detour: bool,
-    ) -> _Choice:
-        """`before` holds the speaker's earlier moves."""
-        negotiation, judge, operator_of = self._negotiation, self.judge, self._negotiation.operator_of
-        role = negotiation.roles[negotiation.floors[floor].speaker]
-        fresh = [each for each in allowed if (state, floor, operator_of(each)) not in before]
-        for openings in (fresh, allowed):
-            for rung, test in enumerate(role.ladder):
-                question = _Question(state, floor, knowledge, test)
-                if best := judge.plan(*question, openings):
-                    if step not in openings:
-                        raise Wrong(
-                            f"{self._act(step)} was already said from this state, and another act reaches a goal"
-                        )
-                    said = {number for _, _, number in before}
-                    unsaid = {each for each in openings if operator_of(each) not in said}
-                    return _Choice(question, rung, self._weigh(step, question, best, unsaid, detour))
-        raise Wrong(f"{role.name} can reach no goal here")
-
-    def _weigh(self, step: int, question: _Question, best: list[int], unsaid: set[int], detour: bool) -> int:
-        """The weight of the cheapest plan that begins with the step, which must compare with the `best` as labelled."""
-        judge, act = self.judge, self._act(step)
-        own = best if best[0] == step else judge.plan(*question, [step])
-        if own is None:
-            raise Wrong(f"{act} gives up the best goal in reach, which {self._act(best[0])} keeps")
-        if detour:
-            if judge.weight(own) == judge.weight(best):
-                raise Wrong(f"{act} is labelled a detour, but begins a shortest plan")
-        elif judge.weight(own) > judge.weight(best):
-            raise Wrong(f"{act} does not begin a shortest plan; {self._act(best[0])} does")
-        elif step not in unsaid and (new := judge.plan(*question, unsaid)) and judge.weight(new) == judge.weight(best):
-            raise Wrong(f"{act} was said before, and {self._act(new[0])} is new and as short")
-        return judge.weight(own)
-
-    def _check_plan(self, turn: TurnRecord, moves: list[Act], last: _Choice) -> None:
-        """A turn's plan is its moves but the last, and then a shortest plan that the last one begins."""
-        if turn.get("rung", last.rung) != last.rung:
-            raise Wrong(f"the best rung in reach is {last.rung}, not {turn.get('rung')}")
-        if "plan" not in turn:
-            return
-        negotiation, plan = self._negotiation, list(map(recorded_act, turn["plan"]))
-        state, floor, knowledge, rung = last.question
-        weights = {floor: 0}  # A plan does not say where its turns end, so each way is followed.
-        for position in range(len(moves) - 1, len(plan)):
-            number, after = negotiation.numbers.get(self._frame.planned(plan[position])), dict[int, int]()
-            for floor, weight in weights.items():
-                for step in self.judge.steps(state, floor, knowledge):
-                    if negotiation.operator_of(step) == number and (step == number or position >= len(moves)):
-                        held = negotiation.floor_after(negotiation.floors[floor].speaker, step)
-                        total = weight + negotiation.weights[step]
-                        after[held] = min(total, after.get(held, total))
-            if number is None or not after:
-                raise Wrong(f"step {position + 1} of its plan is not allowed")
-            state, weights = self._task.apply(self._task.operators[number], state), after
-        shortest = last.weight in (weights.get(0), weights.get(1))
-        if plan[: len(moves)] != moves or not self.judge.possible(rung, state, knowledge) or not shortest:
-            raise Wrong("its plan is not a shortest one that begins with its act and reaches its goal")
+    def _check_moves(self, turn: TurnRecord, moves: list[Act], speaker: int, choices: Choices, frame: Frame) -> None:
+        numbers, aim = self._negotiation.numbers, None
+        if self._negotiation.ends.holds(choices.state):
+            raise Wrong("it comes after the end")
+        if choices.floor != speaker:
+            raise Wrong(f"the next move is {self._roles[1 - speaker]}'s")
+        for count, act in enumerate(moves, 1):
+            if (number := numbers.get(frame.planned(act))) is None:
+                raise Wrong(f"{act} is not allowed here")
+            aim = choices.take(number, goes_on=count < len(moves), detour=count == 1 and turn.get("detour", False))
+        assert aim is not None
+        if turn.get("rung", aim.rung) != aim.rung:
+            raise Wrong(f"the best rung in reach is {aim.rung}, not {turn.get('rung')}")
+        if "plan" in turn:
+            plan = list(map(self._act, turn["plan"]))
+            if plan[: len(moves)] != moves:
+                raise Wrong("its plan is not a shortest one that begins with its act and reaches its goal")
+            choices.check_plan([numbers.get(frame.planned(act)) for act in plan[len(moves) - 1 :]], aim)

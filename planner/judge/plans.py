@@ -18,7 +18,7 @@ MAX_STATES = 200_000
 _DOUBT_AT = 500
 NOTHING_KNOWN = Knowledge(0, 0)
 
-_Question = tuple[int, int, Knowledge, Condition, frozenset[int]]
+_Question = tuple[int, int, Knowledge, Condition, tuple[int, ...]]
 
 
 class _Move(NamedTuple):
@@ -42,6 +42,9 @@ class Judge:
         self._moves = Memo(self._public_moves, 1 << 14)
         self._plans = Memo[_Question, list[int] | None](lambda question: self.search(*question), 1 << 15)
         self._revelations = Memo[tuple[int, int, Knowledge], Knowledge](lambda said: self._revealed(*said), 1 << 14)
+        self._successors = Memo[tuple[int, FactSet], FactSet](
+            lambda said: self._task.apply(self._task.operators[said[0]], said[1])
+        )
         self.strips: Strips | None = None
         self.obstacle = ""
         """Why pyperplan cannot be used, if it cannot."""
@@ -95,6 +98,9 @@ class Judge:
         moves = self._moves[state, floor]
         return [step for step, left, _, _ in moves if left == ALWAYS or self.possible(left, state, knowledge)]
 
+    def after(self, number: int, state: FactSet) -> FactSet:
+        return self._successors[number, state]
+
     def floor_after(self, state: FactSet, floor: int, number: int) -> int:
         """Who holds the floor once a turn has ended with this operator, in the state that it led to."""
         speaker = self.negotiation.floors[floor].speaker
@@ -125,11 +131,11 @@ class Judge:
     def plan(
         self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: Collection[int]
     ) -> list[int] | None:
-        """A cheapest plan that begins with one of the steps in `first`."""
-        return self._plans[state, floor, knowledge, goal, frozenset(first)] if first else None
+        """A cheapest plan that begins with one of the steps in `first`, and with pyperplan the earliest such."""
+        return self._plans[state, floor, knowledge, goal, tuple(first)] if first else None
 
     def search(
-        self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: frozenset[int]
+        self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: tuple[int, ...]
     ) -> list[int] | None:
         """The same, without the cache."""
         steps = itertools.count()
@@ -143,7 +149,7 @@ class Judge:
 
         try:
             if self.strips:
-                return self.strips.shortest(state, floor, knowledge, goal, first.__contains__, on_step)
+                return self.strips.shortest(state, floor, knowledge, goal, first, on_step)
             return self._uniform_cost(state, floor, knowledge, goal, first, on_step)
         except _Hopeless:
             return None
@@ -154,7 +160,7 @@ class Judge:
         floor: int,
         knowledge: Knowledge,
         goal: Condition,
-        first: frozenset[int],
+        first: tuple[int, ...],
         on_step: Callable[[], None],
     ) -> list[int] | None:
         queue: list[tuple[int, tuple[int, ...], int, int]] = [(0, (), state, floor)]

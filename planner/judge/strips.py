@@ -113,10 +113,10 @@ class Strips:
         floor: int,
         knowledge: Knowledge,
         goal: Condition,
-        first: Callable[[int], bool],
+        first: Sequence[int],
         on_step: Callable[[], None] | None = None,
     ) -> list[int] | None:
-        """A shortest plan of at least one act, whose first act passes the test `first`."""
+        """A shortest plan of at least one act, that begins with the earliest possible of the steps in `first`."""
         goals = [
             facts
             for (true, false), facts in self._goals[goal]
@@ -137,7 +137,7 @@ class _Turn(Task):
     def __init__(
         self,
         start: State,
-        first: Callable[[int], bool],
+        first: Sequence[int],
         goals: Sequence[State],
         mid_turn: set[str],
         successors: Callable[[State], list[Step]],
@@ -158,7 +158,9 @@ class _Turn(Task):
         if self._on_step:
             self._on_step()
         if state is self.initial_state:
-            return [step for step in self._successors(self._start) if self._first(step[0].name)]
+            order = {step: position for position, step in enumerate(self._first)}
+            steps = [step for step in self._successors(self._start) if step[0].name in order]
+            return sorted(steps, key=lambda step: order[step[0].name])
         return self._successors(state)
 
 

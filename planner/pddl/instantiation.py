@@ -171,8 +171,8 @@ class Instantiator:
             if (found := known.get(key := key_of(binding))) is None:
                 values, cuts, inner = candidates(binding), self._cuts, dict(binding)
                 self._bindings += len(values)
-                if self._bindings > 4 * MAX_BINDINGS:
-                    raise self._past(f"takes grounding past the limit of {4 * MAX_BINDINGS:,} combinations of objects")
+                if self._bindings > MAX_BINDINGS:
+                    raise self._past(f"takes grounding past the limit of {MAX_BINDINGS:,} combinations of objects")
                 cases = []
                 for inner[variable] in values:
                     cases.append(body(inner))
