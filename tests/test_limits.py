@@ -40,7 +40,12 @@ TOO_LARGE = {
         "action 'leave' takes the task past the limit of 100,000",
     ),
     "condition": (
-        edited(days(60), leave(precondition="(exists (?a ?b ?c ?d - day) (not (and (drives ?a) (drives ?b) (drives ?c) (drives ?d))))")),
+        edited(
+            days(60),
+            leave(
+                precondition="(exists (?a ?b ?c ?d - day) (not (and (drives ?a) (drives ?b) (drives ?c) (drives ?d))))"
+            ),
+        ),
         "a condition of 'leave' takes grounding past the limit",
     ),
     "facts": (

@@ -143,7 +143,11 @@ class RefereeReplay(Replay):
 
     def _outcome(self, dialogue: Dialogue, frame: Frame, truth: Knowledge) -> str:
         turns = dialogue["turns"]
-        at = _Judged(self.judge, truth, self._task.initial, 0) if frame.whole else self._domain.position(dialogue["goals"])
+        at = (
+            _Judged(self.judge, truth, self._task.initial, 0)
+            if frame.whole
+            else self._domain.position(dialogue["goals"])
+        )
         speaker, unclear, violated, told = 0, 0, False, NOTHING_TOLD
 
         def ending(spoken: int) -> str | None:
@@ -184,7 +188,9 @@ class RefereeReplay(Replay):
             return "invalid" if violated else "agreed"
         return outcome
 
-    def _follow(self, at: Position | _Judged, speaker: int, moves: Sequence[Act]) -> tuple[Position | _Judged, Act | None]:
+    def _follow(
+        self, at: Position | _Judged, speaker: int, moves: Sequence[Act]
+    ) -> tuple[Position | _Judged, Act | None]:
         """Where a turn's moves lead, and the first that goes against the speaker's facts."""
         broken = None
         if moves and at.speaker != speaker:
@@ -231,7 +237,9 @@ class RefereeReplay(Replay):
         """Each drawn fact and its negation, by the words that `broke` has for them."""
         names = enumerate(self._task.facts[: self._negotiation.private_count])
         return {
-            name if value else f"(not {name})": (1 << position, value) for position, name in names for value in (True, False)
+            name if value else f"(not {name})": (1 << position, value)
+            for position, name in names
+            for value in (True, False)
         }
 
     def _check_spans(self, turn: TurnRecord, acts: list[Act]) -> None:

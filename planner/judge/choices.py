@@ -89,7 +89,9 @@ class Choices:
                 if not detour and self._negotiation.operator_of(step) in self._said[speaker]:
                     new = judge.plan(*question, self._without(openings, self._said[speaker]))
                     if new and judge.weight(new) == weight:
-                        raise Objection(f"{self._act(step)} was said before, and {self._act(new[0])} is new and as short")
+                        raise Objection(
+                            f"{self._act(step)} was said before, and {self._act(new[0])} is new and as short"
+                        )
                 return Aim(*question, rung, weight)
         raise Objection(f"{role.name} can reach no goal here")
 
@@ -108,5 +110,7 @@ class Choices:
             if number is None or not after:
                 raise Objection(f"step {position + 1} of its plan is not allowed")
             state, weights = judge.after(number, state), after
-        if aim.weight not in (weights.get(0), weights.get(1)) or not judge.possible(aim.condition, state, aim.knowledge):
+        if aim.weight not in (weights.get(0), weights.get(1)) or not judge.possible(
+            aim.condition, state, aim.knowledge
+        ):
             raise Objection("its plan is not a shortest one that begins with its act and reaches its goal")
