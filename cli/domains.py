@@ -8,6 +8,8 @@ import click
 from ..planner.search.classical import MAX_STATES
 from . import options
 
+_MOST_MESSAGES = 10
+
 
 @click.group()
 def domain() -> None:
@@ -18,9 +20,9 @@ def domain() -> None:
 @options.as_json
 def list_domains(as_json: bool) -> None:
     """List the bundled domains."""
-    from ..domains import bundled_domains, load_domain
+    from ..domains.folders import bundled_tasks, load_task
 
-    found = {name: (folder, load_domain(folder)) for name, folder in bundled_domains().items()}
+    found = {name: (folder, load_task(folder)) for name, folder in bundled_tasks().items()}
     if as_json:
         rows = [
             {"name": name, "about": each.about, "roles": each.roles, "folder": str(folder)}
@@ -33,23 +35,26 @@ def list_domains(as_json: bool) -> None:
 
 @domain.command()
 @click.argument("folder", metavar="DIR", type=options.FILE)
+@click.option("--bargain", is_flag=True, help="Start a bargain over points, which needs no PDDL.")
 @options.as_json
-def new(folder: str, as_json: bool) -> None:
-    """Start a domain in DIR: three commented files that work as they are."""
+def new(folder: str, bargain: bool, as_json: bool) -> None:
+    """Start a domain in DIR, with commented files that work as they are."""
     from ..domains import new_domain
 
-    new_domain(folder)
-    click.echo(f"Wrote {folder}. Edit its three files, then run: foretalk domain check {shlex.quote(folder)}", err=True)
+    new_domain(folder, bargain=bargain)
+    click.echo(f"Wrote {folder}. Edit its files, then run: foretalk domain check {shlex.quote(folder)}", err=True)
     if as_json:
         options.print_json({"folder": folder})
 
 
 @domain.command()
-def schema() -> None:
+@click.option("--bargain", is_flag=True, help="That of bargain.yaml.")
+def schema(bargain: bool) -> None:
     """Print the JSON Schema of dialogue.yaml, for editors."""
     from ..domains import dialogue_schema
+    from ..domains.bargain.spec import bargain_schema
 
-    click.echo(json.dumps(dialogue_schema(), indent=2))
+    click.echo(json.dumps(bargain_schema() if bargain else dialogue_schema(), indent=2))
 
 
 @domain.command()
@@ -63,28 +68,20 @@ def check(domain: str, n: int, seed: int, detours: float, strict: bool, as_json:
     """Look for mistakes in a domain's files, then in sample dialogues."""
     from .. import corpus
 
-    report = corpus.check(domain, n, seed=seed, detours=detours)
+    report = corpus.check(domain, n, seed=seed, detours=detours, progress=options.watched())
     if as_json:
         options.print_json(report, ok=report.ok)
     else:
-        options.print_table(
-            [
-                *((f"Private facts of {role}", count) for role, count in report.private_facts.items()),
-                ("Ground acts", report.ground_acts),
-                ("Scenarios played", report.scenarios),
-                ("Turns per dialogue", f"{report.turns:.2f}"),
-                ("Feasible", f"{report.feasible:.1%}"),
-                ("Agreed", f"{report.agreed:.1%}"),
-                *([("Feasible deals missed", report.missed_deals)] if report.missed_deals else []),
-                *([("Dead ends", report.dead_ends)] if report.dead_ends else []),
-                *([("Endless loops", report.endless_loops)] if report.endless_loops else []),
-            ]
-        )
-        if report.missed_example:
-            click.echo(f"\nA side that holds out can miss a feasible deal, as in {report.missed_example}")
-        for label, messages in (("Warning", report.warnings), ("Fault", report.errors)):
-            for message in messages:
+        options.print_table(report.rows())
+        for label, messages in (
+            ("Note", getattr(report, "notes", [])),
+            ("Warning", report.warnings),
+            ("Fault", report.errors),
+        ):
+            for message in messages[:_MOST_MESSAGES]:
                 click.echo(f"\n{label}: {message}")
+            if more := messages[_MOST_MESSAGES:]:
+                click.echo(f"\n... and {len(more)} more {label.lower()}(s), which --json lists.")
     if report.errors or (strict and report.warnings):
         raise click.ClickException(f"{domain}: {len(report.errors)} fault(s), {len(report.warnings)} warning(s)")
     if not as_json:

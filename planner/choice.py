@@ -101,10 +101,12 @@ def take_turn(
     return choices
 
 
-def feasible(dialogues: Dialogues, among: DialogueSet, search: Search = batched_search) -> int:
-    """The dialogues in whose scenario a deal and the end can be reached, with both sides' facts known."""
+def feasible(
+    dialogues: Dialogues, among: DialogueSet, search: Search = batched_search, known_to: int | None = None
+) -> DialogueSet:
+    """The dialogues in which a deal and the end can be reached: with both sides' facts known, or just one role's."""
     dialogues.graph.trim()
-    allowed = Allowed(dialogues.truth)
+    allowed = Allowed(dialogues.truth if known_to is None else dialogues.known_to(known_to))
     openings, _ = _openings(dialogues, {dialogues.graph.start: among}, allowed, {})
     return search(dialogues.graph, openings, FEASIBLE, allowed, [among]).rungs[0]
 

@@ -88,6 +88,14 @@ class Task:
     def public(self) -> FactSet:
         return (1 << len(self.facts)) - 1 ^ self.private
 
+    @cached_property
+    def predicates(self) -> dict[str, FactSet]:
+        """Each predicate's facts."""
+        facts: dict[str, FactSet] = {}
+        for position, (name, *_) in enumerate(self.atoms):
+            facts[name] = facts.get(name, 0) | 1 << position
+        return facts
+
     def apply(self, operator: Operator, state: FactSet) -> FactSet:
         add, delete = operator.add, operator.delete
         for change in operator.changes:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -111,3 +112,18 @@ def test_explain_draws_the_acts(foretalk):
     assert "offer-vip" in Path("acts.svg").read_text()
     assert "already exists" in foretalk("domain", "explain", "restaurant", "--picture", "acts.svg", ok=False).stderr
     assert ".png" in foretalk("domain", "explain", "restaurant", "--picture", "acts.txt", ok=False).stderr
+
+
+def test_strict_check_fails_where_openers_give_up_at_once_and_stays_short(foretalk, tmp_path):
+    days = ("mon tue wed thu - day", f"mon tue wed thu {' '.join(f'day{i}' for i in range(400))} - day")
+    write_domain(tmp_path / "d", edited(days, ("{pick: [1, 3]}", "{pick: [0, 3]}"), ("0.4", "0.9")))
+    lines = foretalk("domain", "check", "d", "--strict", "-n", 400, ok=False).stdout.splitlines()
+    assert any(re.search(r"in 2\d% of the dialogues driver gives up before hearing a word", line) for line in lines)
+    assert len(lines) < 30
+
+
+def test_bargains_are_listed_started_and_checked(foretalk):
+    assert "casino" in foretalk("domain", "list").stdout
+    foretalk("domain", "new", "d", "--bargain")
+    assert "Pareto-optimal" in foretalk("domain", "check", "d", "-n", 100, "--strict").stdout
+    assert "issues" in json.loads(foretalk("domain", "schema", "--bargain").stdout)["properties"]

@@ -42,9 +42,7 @@ TOO_LARGE = {
     "condition": (
         edited(
             days(60),
-            leave(
-                precondition="(exists (?a ?b ?c ?d - day) (not (and (drives ?a) (drives ?b) (drives ?c) (drives ?d))))"
-            ),
+            leave(precondition="(exists (?a ?b ?c ?d - day) (imply (= ?a ?b) (not (= ?c ?d))))"),
         ),
         "a condition of 'leave' takes grounding past the limit",
     ),

@@ -7,9 +7,13 @@ import numpy as np
 
 from ...planner.play import MAX_TURNS, Played
 from ...runtime.errors import HopelessError
+from ..record import TurnRecord
 from ..transcript import format_goals, format_turn
 from .encoding import Encoder
 from .ground import GroundDomain
+
+_MOST_FACTS = 20
+_SHOWN_TURNS = 7
 
 
 class Fault(NamedTuple):
@@ -50,17 +54,28 @@ def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int,
         why = (
             f"{domain.roles[speaker]} is to speak, but can reach none of its goals ({ladder}). "
             "Give it an act for this case, or a last goal that it can always reach.\n"
-            f"  public facts: {' '.join(negotiation.fact_names(states[-1])) or 'none'}"
+            f"  public facts: {' '.join(_some(negotiation.fact_names(states[-1]))) or 'none'}"
         )
     else:
         # Show the dialogue until the position that it ends in has come round for the third time.
         returns = [turn for turn in range(len(acts) % 2, len(states), 2) if states[turn] == states[-1]]
-        turns = turns[: returns[2] if len(returns) > 2 else 40]
+        moving = [position for position, turn in enumerate(turns) if turn["act"]]
+        turns = turns[: moving[min(returns[2] if len(returns) > 2 else 40, len(moving)) - 1] + 1]
         why = (
             f"... and still no end after {MAX_TURNS} turns. Each side keeps hoping for an act that the other never "
             "says: let a refusal test the private fact behind it, or record in the state that it was asked."
         )
-    goals = format_goals(goal_facts(domain, played, dialogue))
-    width = max(map(len, domain.roles))
     title = f"{kind} in domain '{domain.name}' (seed {seed}, dialogue {played.numbers[dialogue]}):"
-    return "\n".join([title, *goals, "", *(f"  {format_turn(each, width)}" for each in turns), "", f"  {why}"])
+    return f"{title}\n{excerpt(goal_facts(domain, played, dialogue), turns)}\n\n  {why}"
+
+
+def _some(facts: list[str]) -> list[str]:
+    return facts if len(facts) <= _MOST_FACTS else [*facts[:_MOST_FACTS], f"... {len(facts) - _MOST_FACTS:,} more"]
+
+
+def excerpt(goals: dict[str, list[str]], turns: list[TurnRecord]) -> str:
+    """A transcript that fits on a screen: the first facts of each goal, and the first and last turns."""
+    lines = [f"  {format_turn(turn, max(map(len, goals)))}" for turn in turns]
+    if len(lines) > 2 * _SHOWN_TURNS + 1:
+        lines[_SHOWN_TURNS:-_SHOWN_TURNS] = [f"  ... {len(lines) - 2 * _SHOWN_TURNS} more turns"]
+    return "\n".join([*format_goals({role: _some(facts) for role, facts in goals.items()}), "", *lines])

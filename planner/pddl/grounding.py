@@ -121,7 +121,9 @@ def _strata(rules: dict[int, Condition], predicates: dict[int, Word]) -> tuple[S
 class _Action:
     """A schema, compiled."""
 
-    def __init__(self, definition: Definition, schema: Schema, formulas: Instantiator, positions: dict[Fact, int]):
+    def __init__(
+        self, definition: Definition, schema: Schema, formulas: Instantiator, positions: dict[Fact, int]
+    ) -> None:
         self._definition = definition
         self._schema = schema
         self._formulas = formulas

@@ -61,7 +61,9 @@ class Instantiator:
     A derived fact that has no position is written out in place: it rests on private facts, or is a constant.
     """
 
-    def __init__(self, definition: Definition, positions: Mapping[Fact, int], true: Collection[Fact], inline: set[str]):
+    def __init__(
+        self, definition: Definition, positions: Mapping[Fact, int], true: Collection[Fact], inline: set[str]
+    ) -> None:
         """Facts with `positions` can differ, those that are `true` always hold, and the others never do."""
         self._vocabulary = definition.vocabulary
         self._inline = inline

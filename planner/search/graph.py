@@ -115,6 +115,10 @@ class Graph:
     def start(self) -> Node:
         return self.node(self.negotiation.task.initial, 0)
 
+    @property
+    def fastest(self) -> "Graph":
+        return self
+
     @cached_property
     def history(self) -> FactSet:
         """The public facts that can only stand in a plan's way, such as "already asked", or that nothing tests."""
@@ -178,6 +182,10 @@ class Graph:
                 passed = moves[number].ends_turn
                 moves[number] = Move(guard.condition, passed if self.edges(passed) else target, target)
         return moves
+
+    def states(self) -> list[FactSet]:
+        """The public states that the graph holds now."""
+        return [node.state for node in self._nodes.values()]
 
     def trim(self) -> None:
         """Forget the graph if it has outgrown its memory. Nodes that callers hold stay usable."""
