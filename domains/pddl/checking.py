@@ -10,6 +10,7 @@ from ...planner.choice import feasible
 from ...planner.dialogues import Dialogues
 from ...planner.play import Played
 from ...planner.search.masks import Flags, pack, unpack
+from ...planner.slowness import slow_spots
 from ...runtime.errors import check_count
 from ...runtime.progress import progress_bar
 from ..bargain.checking import BargainReport, check_bargain
@@ -19,7 +20,6 @@ from .ambiguity import Situations
 from .faults import excerpt, first_faults, goal_facts
 from .ground import GroundDomain
 from .run import Run
-from ...planner.slowness import slow_spots
 
 SAMPLES = 2000
 _RARE = 0.01
