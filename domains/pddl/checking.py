@@ -144,7 +144,7 @@ class _Sample:
         elif counts["hopeless"] > _RARE * n:
             report.warnings.append(
                 f"in {counts['hopeless'] / n:.0%} of the dialogues {domain.roles[0]} gives up before hearing a word: "
-                "its own facts allow no deal, or its goals prefer none. Draw its facts so that some deal always suits it, "
+                "its own facts allow no deal, or its goals prefer none. Draw its facts so that a deal can suit it, "
                 f"with 'pick: [1, N]' in place of 'chance'. One is {self._examples['hopeless']}"
             )
         report.warnings += [*_unsaid(domain, self._said, n), *self._situations.ambiguities(tries=64)]
