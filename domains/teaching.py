@@ -16,7 +16,7 @@ from ..planner.search.batches import Batches
 from ..planner.search.graph import Allowed
 from ..planner.search.masks import DialogueSet, Flags, labels, pack, pick_evenly, without
 from .pddl.domain import Domain
-from .pddl.world import SmallWorld
+from .pddl.small_world import SmallWorld
 from .speaking.templates import Template
 from .speaking.wording import Utterance, count_wordings, render
 from .task import Task
