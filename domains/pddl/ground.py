@@ -14,6 +14,7 @@ from ..details.rules import Details
 from ..record import Dialogue
 from ..speaking.phrasing import Phrasing
 from ..speaking.templates import Template
+from ..tables.checking import TableCheck
 from ..tables.scales import Scale
 from ..task import Task
 from .drawn import Drawn
@@ -104,10 +105,17 @@ class GroundDomain(Task):
         return self.world.position(goals)
 
     def frame(self, goals: Goals) -> Frame:
+        """A record's scenario in the planner's terms. Raises `Wrong` if its further keys do not fit the domain."""
+        self._table_check.check_goals(goals)
         return self.world.frame(goals)
 
     def check_tables(self, dialogue: Dialogue) -> None:
         """Raises `Wrong` if a record goes against the whole tables or the points."""
+        self._table_check.check(dialogue)
+
+    @cached_property
+    def _table_check(self) -> TableCheck:
+        return TableCheck(self.world)
 
     def draw(self, seed: int, numbers: range) -> Flags:
         """The scenarios of these dialogues: [private facts of both roles, dialogues]."""

@@ -87,7 +87,7 @@ class PoolReader:
             pick = (max(low, len(common)), high)
         if spec.neighbours and (pick is None or len(objects.kinds(predicate)) != 1 or len(common)):
             raise place.error(f"'{predicate}': 'neighbours' needs 'pick', one parameter, and no fact in ':init'")
-        sets = spec.one_of and [[named(item) for item in items] for items in spec.one_of]
+        sets = [[named(item) for item in items] for items in spec.one_of] if spec.one_of else None
         large = count > self._most_listed
         if count > 10**7 and spec.chance is None:
             raise place.past_limit(f"'{predicate}': only 'chance' can draw from more than 10,000,000 ground facts")

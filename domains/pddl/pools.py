@@ -202,7 +202,7 @@ def _product(factors: Sequence[NDArray[np.float64]]) -> NDArray[np.float64]:
 
 
 def _fractions(random: Random64) -> NDArray[np.float64]:
-    return (random >> np.uint64(11)) * 2.0**-53
+    return (random >> np.uint64(11)).astype(np.float64) / 2**53
 
 
 def _sample_alike(weights: NDArray[np.float64], random: Random64, count: int) -> Numbers:

@@ -29,6 +29,17 @@ class Sources(NamedTuple):
     seeded: tuple[bool, bool]
     """Which roles' goals have a seed."""
 
+    def is_other_fact(self, role: int, name: str) -> bool:
+        """Whether a name, as records write it, is that of a fact that a role's goal lists beside its vector."""
+        predicate, *args = words = name[1:-1].split() or [""]
+        own = (pool for pool in self.pools if pool.large and not pool.looked_up and pool.role == role)
+        if name != fact_name(tuple(words)) or all(pool.predicate != predicate for pool in own):
+            return False
+        kinds, numbers = self.objects.kinds(predicate), [self.objects.numbers.get(arg, -1) for arg in args]
+        return len(args) == len(kinds) and all(
+            self.objects.ranks[k][n] >= 0 for k, n in zip(kinds, numbers, strict=True)
+        )
+
     def secrets(self, role: int, goals: Goals) -> Callable[[Fact], bool]:
         """Tests a private fact of one role. It holds nothing of the other's goal."""
         return _Secrets(self, self.roles[role], goals[self.roles[role]]).__getitem__

@@ -150,21 +150,11 @@ class _Reader:
         positions, sources = self._positions[role], self._world.sources
         if text in positions:
             return text
-        predicate, *args = words = text.lower().strip().strip("()").split() or [""]
-        if (fact := f"({' '.join(words)})") in positions:
+        words = text.lower().strip().strip("()").split()
+        if (fact := f"({' '.join(words)})") in positions or sources.is_other_fact(role, fact):
             return fact
-        for pool in sources.pools:
-            if pool.large and (pool.role, pool.predicate) == (role, predicate):
-                if pool.looked_up:
-                    raise ForetalkError(
-                        f"the facts of '{predicate}' follow from the goal's 'seed', and cannot be listed"
-                    )
-                objects, kinds = sources.objects, sources.objects.kinds(predicate)
-                numbers = [objects.numbers.get(arg, -1) for arg in args]
-                if len(args) == len(kinds) and all(
-                    objects.ranks[k][n] >= 0 for k, n in zip(kinds, numbers, strict=True)
-                ):
-                    return fact
+        if any(pool.looked_up and [pool.predicate] == words[:1] for pool in sources.pools):
+            raise ForetalkError(f"the facts of '{words[0]}' follow from the goal's 'seed', and cannot be listed")
         raise ForetalkError(f"'{text}' is not a private fact of '{sources.roles[role]}'{did_you_mean(fact, positions)}")
 
 

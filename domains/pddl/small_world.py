@@ -194,7 +194,7 @@ class _SmallDrawn(Drawn):
         numbers = {deal: number for number, deal in enumerate(deals)}
         deal = np.where(played.agreed, np.array([numbers[state & world.scored] for state in states])[at], -1)
         own = self.flags[list(bits(world.scored & world.negotiation.task.private))] & played.agreed
-        first, case = distinct_columns(np.vstack([deal, np.packbits(own, axis=0)]))
+        first, case = distinct_columns(np.vstack([deal, np.packbits(own, axis=0).astype(np.int64)]))
         keys = zip(at[first].tolist(), pack(self.flags[:, first].T), played.agreed[first].tolist(), strict=True)
         fields = (world.outcomes[(states[state] | facts) & world.scored, agreed] for state, facts, agreed in keys)
         return np.array([b"," + orjson.dumps(each)[1:-1] for each in fields], np.object_)[case]

@@ -71,8 +71,8 @@ def table_world(
     negotiation = negotiate(planned, (first, second), planned_ends, shared)
 
     lookups: tuple[list[Lookup], list[Lookup]] = ([], [])
-    for kind, cells in catalog.cells.items():
-        lookup = TableLookup(kind, objects, catalog.tables[kind].facts, cells).link(catalog.facts)
+    for kind in catalog.cells:
+        lookup = TableLookup(kind, objects, catalog, reader.fixed)
         for role in [owners[kind]] if kind in owners else (0, 1):
             lookups[role].append(lookup)
     knowing = set(owners.values())

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,10 +14,12 @@ from ...planner.search.masks import Flags, Numbers
 from ...planner.task import Act
 from ...runtime.errors import ForetalkError, did_you_mean
 from ...runtime.memo import Memo
-from ..pddl.facts import Facts, Objects, distinct_columns
+from ..pddl.facts import Facts, Objects, Relation, distinct_columns
 from ..pddl.pools import Pool
 from ..task import Action, Parameter
+from .catalog import Catalog
 from .names import object_name
+from .shortlists import first_distinct
 
 ROWS_A_PAGE = 5
 PAGE = "page"
@@ -26,7 +29,7 @@ _LONGEST_CELL = 80
 """A column with longer cells, such as a description, is left out of the rows."""
 
 
-class Lookup:
+class Lookup(ABC):
     """`parameters` gives each one's type by its name."""
 
     def __init__(self, name: str, objects: Objects, parameters: dict[str, str], tests: Iterable[str]) -> None:
@@ -37,16 +40,16 @@ class Lookup:
         """An act whose precondition tests one of these predicates needs the look-up."""
         self._heads = Memo(self._head)
 
+    @abstractmethod
     def wanted(self, on_table: Mapping[str, list[str]], named: Mapping[str, list[str]]) -> list[dict[str, str]]:
         """The arguments of each call that an act needs, from its state's objects and its own, by type."""
-        raise NotImplementedError
 
+    @abstractmethod
     def answers(self, facts: Facts, arguments: Mapping[str, Numbers], shortlist: Numbers | None) -> list[bytes]:
         """For each dialogue, the rows as JSON with commas between them."""
-        raise NotImplementedError
 
-    def about(self) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def about(self) -> str: ...
 
     def calls(self, facts: Facts, arguments: Mapping[str, Numbers], shortlist: Numbers | None) -> list[bytes]:
         """For each dialogue, the JSON of a `CallRecord`."""
@@ -126,10 +129,8 @@ class FactLookup(Lookup):
 class TableLookup(Lookup):
     """Lists the rows of a table that have the given values."""
 
-    def __init__(
-        self, kind: str, objects: Objects, predicates: Mapping[str, list[str]], cells: Mapping[str, Mapping[str, str]]
-    ) -> None:
-        """`predicates` are the table's, each with its columns."""
+    def __init__(self, kind: str, objects: Objects, catalog: Catalog, relations: Mapping[str, Relation]) -> None:
+        predicates, cells = catalog.tables[kind].facts, catalog.cells[kind]
         self.kind = kind
         self._links: dict[str, tuple[str, str]] = {}  # By parameter, its predicate and its column.
         parameters = {}
@@ -142,8 +143,12 @@ class TableLookup(Lookup):
             name: each for name, each in cells.items() if max(map(len, each.values()), default=0) <= _LONGEST_CELL
         }
         self._rows = Memo(self._row, 1 << 18)
-        self.linked: dict[str, dict[str, list[str]]] = {}
-        """By parameter and row, its values as objects."""
+        self._first_pages = Memo(self._first_page)
+        self._relations = relations
+        self._values: dict[str, dict[str, list[str]]] = {name: {} for name in self._links}  # By parameter and row.
+        for name, (predicate, _) in self._links.items():
+            for row, value in catalog.facts[predicate]:
+                self._values[name].setdefault(row, []).append(value)
 
     def about(self) -> str:
         return (
@@ -154,12 +159,6 @@ class TableLookup(Lookup):
         action = super().action(words)
         return action._replace(parameters=(*action.parameters, Parameter(PAGE, "number", {})))
 
-    def link(self, facts: Mapping[str, Iterable[tuple[str, ...]]]) -> "TableLookup":
-        for name, (predicate, _) in self._links.items():
-            for row, value in sorted(facts[predicate]):
-                self.linked.setdefault(name, {}).setdefault(row, []).append(value)
-        return self
-
     def wanted(self, on_table: Mapping[str, list[str]], named: Mapping[str, list[str]]) -> list[dict[str, str]]:
         """A search goes by what the partner has asked for. With no such values, the row that the act names is read."""
         for known in (on_table, named):
@@ -169,18 +168,36 @@ class TableLookup(Lookup):
                 return [{self.kind: row} for row in on_table[self.kind]]
         return [{}]
 
-    def matching(self, facts: Facts, arguments: Mapping[str, Numbers], rows: Numbers) -> Flags:
+    def page(self, arguments: Mapping[str, Numbers], number: int) -> list[dict[str, str]]:
+        rows = self._matches(arguments)[(number - 1) * ROWS_A_PAGE :][:ROWS_A_PAGE]
+        return [orjson.loads(self._rows[row][1:]) for row in rows.tolist()]
+
+    def _matches(self, arguments: Mapping[str, Numbers]) -> Numbers:
+        rows = arguments.get(self.kind, self.objects.members[self.kind])
+        for name, value in arguments.items():
+            rows = rows[self._matching({name: value}, rows)]
+        return rows
+
+    def _first_page(self, arguments: tuple[tuple[str, int], ...]) -> list[int]:
+        rows = self._matches({name: np.array([value]) for name, value in arguments})[:ROWS_A_PAGE].tolist()
+        return rows + [-1] * (ROWS_A_PAGE - len(rows))
+
+    def _matching(self, arguments: Mapping[str, Numbers], rows: Numbers) -> Flags:
         holds = np.ones(rows.shape, np.bool_)
         for name, value in arguments.items():
             holds = holds & (
-                rows == value if name == self.kind else facts.relations[self._links[name][0]]([rows, value])
+                rows == value if name == self.kind else self._relations[self._links[name][0]]([rows, value])
             )
         return holds
 
     def answers(self, facts: Facts, arguments: Mapping[str, Numbers], shortlist: Numbers | None) -> list[bytes]:
-        """The matching rows of the shortlist."""
+        """A page of matching rows: those of the shortlist, and the table's first."""
         assert shortlist is not None
-        rows = np.where(self.matching(facts, arguments, shortlist), shortlist, -1)
+        first, case = distinct_columns(table := np.array([*arguments.values(), np.zeros(facts.size, np.int64)]))
+        keys = [tuple(zip(arguments, each, strict=False)) for each in table[:, first].T.tolist()]
+        listed = np.where(self._matching(arguments, shortlist), shortlist, -1)
+        rows = first_distinct([listed, np.array(list(map(self._first_pages.__getitem__, keys)))[case].T], ROWS_A_PAGE)
+        rows.sort(axis=0)
         pieces = [map(self._rows.__getitem__, each) for each in rows.tolist()]
         return [each[1:] for each in map(b"".join, zip(*pieces, strict=True))]
 
@@ -188,7 +205,7 @@ class TableLookup(Lookup):
         if number < 0:
             return b""
         row = self.objects.names[number]
-        linked = {name: ", ".join(values[row]) for name, values in self.linked.items() if row in values}
+        linked = {name: ", ".join(sorted(values[row])) for name, values in self._values.items() if row in values}
         taken = {self.kind, *self._links, *(column for _, column in self._links.values())}
         others = {column: cells[row] for column, cells in self._cells.items() if row in cells and column not in taken}
         return b"," + orjson.dumps({self.kind: row, **linked, **others})

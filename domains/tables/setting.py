@@ -21,7 +21,7 @@ from ..pddl.scenario_batch import Goals, ScenarioBatch, Sources
 from ..pddl.world import World, argument_table
 from ..record import GoalRecord
 from .binding import Binder
-from .lookups import PAGE, ROWS_A_PAGE, Call, Lookup, TableLookup, needed_calls
+from .lookups import PAGE, Call, Lookup, TableLookup, needed_calls
 from .names import object_name
 from .position import Situations, TablePosition
 
@@ -82,16 +82,14 @@ class Setting(World):
         known = {each.name: each for each in self.lookups[role]}
         if (lookup := known.get(name)) is None:
             raise ForetalkError(f"{self.sources.roles[role]} has no look-up '{name}'{did_you_mean(name, known)}")
-        facts = ScenarioBatch.of_goals(self.sources, [{self.sources.roles[role]: goal}]).facts
         given = {key: value for key, value in arguments.items() if value not in ("", None)}
         if not isinstance(lookup, TableLookup):
+            facts = ScenarioBatch.of_goals(self.sources, [{self.sources.roles[role]: goal}]).facts
             return orjson.loads(b"[%b]" % lookup.answers(facts, lookup.read_arguments(given, self._spellings), None)[0])
         page = str(given.pop(PAGE, "1"))
         if not (page.isascii() and page.isdigit() and 0 < len(page.lstrip("0")) < 10):
             raise ForetalkError(f"'{PAGE}' must be a whole number from 1, not '{page}'")
-        values, rows = lookup.read_arguments(given, self._spellings), self.sources.objects.members[lookup.kind]
-        rows = rows[lookup.matching(facts, values, rows)][(int(page) - 1) * ROWS_A_PAGE :][:ROWS_A_PAGE]
-        return orjson.loads(b"[%b]" % lookup.answers(facts, values, rows[:, None])[0]) if len(rows) else []
+        return lookup.page(lookup.read_arguments(given, self._spellings), int(page))
 
     def feasible_beyond(self, scenarios: ScenarioBatch, reach: Reach | None = None) -> Flags:
         """Where a deal is possible with rows that are off the shortlist.

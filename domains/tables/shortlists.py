@@ -1,12 +1,14 @@
 """Which real objects each dialogue's stand-ins are bound to."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...planner.chance import random_at
-from ...planner.search.masks import Flags, Numbers, Random64
+from ...planner.search.masks import Numbers, Random64
 from ...runtime.memo import Memo
 from ..pddl.facts import Objects, distinct_columns
 
@@ -32,7 +34,7 @@ class Column(NamedTuple):
 class _Ranking(NamedTuple):
     """A table's rows in tiers. All rows of a tier match the same wishes."""
 
-    rows: Numbers
+    rows: NDArray[np.int32]
     """Best tier first."""
     ends: Numbers
     """Where each tier ends in `rows`."""
@@ -154,17 +156,20 @@ class Shortlists:
             candidates += [cells[bound[self.slots[table]]] for table, cells in self._cells.get(kind, ())]
             spares = len(slots) + np.count_nonzero(~self._open[kind][members])
             candidates.append(members[(offset + np.arange(spares)[:, None]) % len(members)])
-            bound[slots] = _first_distinct(candidates, self._open[kind], len(slots))
+            bound[slots] = first_distinct(
+                (np.where(self._open[kind][each], each, -1) for each in candidates), len(slots)
+            )
         return bound
 
 
-def _first_distinct(candidates: Sequence[Numbers], usable: Flags, count: int) -> Numbers:
-    """[count, dialogues]: the first usable objects down each column of the candidates."""
-    size = candidates[0].shape[1]
-    chosen, filled = np.full((count, size), -1), np.zeros(size, np.int64)
-    for table in candidates:
+def first_distinct(candidates: Iterable[Numbers], count: int) -> Numbers:
+    """[count, dialogues]: the first different objects down each column of the candidates, and then -1."""
+    candidates = iter(candidates)
+    head = next(candidates)
+    chosen, filled = np.full((count, head.shape[1]), -1), np.zeros(head.shape[1], np.int64)
+    for table in itertools.chain([head], candidates):
         for row in table:
-            new = np.flatnonzero(usable[row] & (filled < count) & (chosen != row).all(axis=0))
+            new = np.flatnonzero((row >= 0) & (filled < count) & (chosen != row).all(axis=0))
             chosen[filled[new], new] = row[new]
             filled[new] += 1
         if filled.min() == count:

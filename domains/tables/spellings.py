@@ -9,8 +9,8 @@ _SMALL = (
     "eighteen nineteen"
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-MONTHS = "January February March April May June July August September October November December".split()
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+MONTHS: list[str] = "January February March April May June July August September October November December".split()
+WEEKDAYS: list[str] = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
 
 
@@ -42,10 +42,13 @@ def say_time(minutes: int) -> list[str]:
     dial, half = hour % 12 or 12, "am" if hour < 12 else "pm"
     short = f"{dial}:{minute:02}" if minute else str(dial)
     ways = [f"{short} {half}", f"{short}{half}", f"{hour:02}:{minute:02}", f"{dial}:{minute:02}"]
-    ways += [f"{dial}:{minute:02} {half}", f"{short} {half.upper()}"]
+    ways += [f"{dial}:{minute:02} {half}", f"{short} {half.upper()}", f"{short}{half.upper()}"]
+    ways += [f"{short} {half[0]}.m.", f"{dial:02}:{minute:02} {half.upper()}"]
     if not minute and dial == 12:
         return [*ways, "12 o'clock", *(["noon", "midday", "12 noon"] if hour else ["midnight"])]
     ways.append(f"{short} in the {'morning' if hour < 12 else 'afternoon' if hour < 17 else 'evening'}")
+    if hour >= 20:
+        ways.append(f"{short} at night")
     if not minute:
         return [*ways, f"{dial} o'clock", f"{in_words(dial)} o'clock", f"{in_words(dial)} {half}"]
     ways.append(f"{dial}.{minute:02}{half}")
@@ -64,12 +67,14 @@ def say_date(date: datetime.date, today: datetime.date | None) -> list[str]:
     nth = f"{date.day}{suffix}"
     ways = [f"{weekday}, {month} {date.day}", f"{month} {date.day}", f"{month} {nth}", f"{date.day} {month}"]
     ways += [f"the {nth} of {month}", f"the {nth}", f"{weekday} the {nth}", f"{weekday} {nth} {month}"]
+    ways += [f"{nth} of {month}", f"{weekday}, the {nth} of {month}", f"{weekday[:3]} {date.day} {month}"]
+    ways += [f"{month} {date.day}, {date.year}", date.isoformat()]
     if today is None:
         return [*ways, weekday]
     ahead = (date - today).days
     ways += {0: ["today"], 1: ["tomorrow"], 2: ["the day after tomorrow"], 7: ["a week from today"]}.get(ahead, [])
     if 2 <= ahead <= 13:
-        ways.append(f"{ahead} days from now")
+        ways += [f"{ahead} days from now", f"{in_words(ahead)} days from today"]
     weeks = (ahead + today.weekday()) // 7
     if 0 < ahead < 7:
         ways += [weekday, f"this {weekday}" if weeks == 0 else f"this coming {weekday}"]

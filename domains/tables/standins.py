@@ -158,9 +158,9 @@ class StandIns:
             run.append(body)
             body = body.body
         run.sort(key=lambda each: each.kind in self.large and self._off_list(body, each.variable) != FALSE)
-        for each in reversed(run):
+        for each in reversed(run[1:]):
             body = each._replace(body=body)
-        return body
+        return run[0]._replace(body=body)
 
     def _beyond(self, exists: Quantifier, kinds: Mapping[str, str]) -> Iterator[Formula]:
         """Conditions of which one holds just if an object off the shortlist satisfies the body."""
