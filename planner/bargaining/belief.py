@@ -6,6 +6,7 @@ short. Its offer thus shows on which side of that midpoint it lies, and the two 
 """
 
 import copy
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +15,19 @@ from .moves import NONE, Moves
 from .space import ENDLESS, TINY, Floats, Numbers, Prior, Routes, logs
 
 Surprise = NDArray[np.int16]
-"""Minus the log of a likelihood, in NATs."""
+"""Minus the log of a likelihood, in eighths of a bit."""
 
-NAT = 8
-_MOST = 16 * NAT
-_WEIGHTS = np.rint(2.0**24 * np.exp(-np.arange(_MOST + 1) / NAT))
-"""By surprise. They and the stakes are whole numbers, so that sums of their products are exact."""
+BIT = 8
+_MOST = np.int16(24 * BIT)
 _WHOLE = 256
+"""Weights and stakes are whole numbers, so that sums of their products are exact."""
 
-_FALSE_CLAIM = 3 * NAT
-_NEED = 2 * NAT
+_FALSE_CLAIM = 4 * BIT
+_NEED = 3 * BIT
 """For a need of the issue that matters least. It falls to 0 for the one that matters most."""
-_WASTEFUL_OFFER = 3 * NAT
+_WASTEFUL_OFFER = np.int16(4 * BIT)
 """The most that one offer counts against a guess."""
-_CELLS = 1 << 16
+_CELLS = 1 << 15
 """Guesses are weighed in blocks of this size, which stay in the processor's cache."""
 
 
@@ -37,7 +37,7 @@ class Guesses:
     def __init__(self, prior: Prior) -> None:
         stakes = prior.stakes
         self.curves = prior.curves
-        self.surprise: Surprise = np.rint(np.log(prior.chances.max() / prior.chances) * NAT).astype(np.int16)
+        self.surprise: Surprise = np.rint(np.log2(prior.chances.max() / prior.chances) * BIT).astype(np.int16)
         self.logs = logs(stakes)
         above = (stakes[:, None] > stakes[None] + TINY).sum(axis=0)  # [issues, guesses]
         below = (stakes[:, None] < stakes[None] - TINY).sum(axis=0)
@@ -46,7 +46,7 @@ class Guesses:
         self.not_needed: Surprise = (above * _NEED // max(1, len(stakes) - 1)).astype(np.int16)
         whole = np.rint(stakes * _WHOLE)
         products = (whole[:, None] * whole[None]).reshape(-1, whole.shape[1])
-        self.moments = np.vstack([np.ones(whole.shape[1]), whole, products]).T
+        self.moments = np.vstack([np.ones(whole.shape[1]), whole, products]).T.copy()
 
 
 class Belief:
@@ -79,7 +79,7 @@ class Belief:
 
     def top_chances(self) -> Floats:
         """[issues, dialogues]: the chance that each issue matters most."""
-        weights = _WEIGHTS[self._surprise]
+        weights = _weights(self._surprise)
         return (self._guesses.not_top == 0) @ weights.T / weights.sum(axis=1)
 
     def hear_values(self, moves: Moves, offers_before: Numbers) -> None:
@@ -104,17 +104,22 @@ class Belief:
         both = logs(partner.stakes) + logs(self.stakes)
         onward = np.where(named, (routes.onward[at] + both) >> 1, -ENDLESS)[:, :, None]
         back = np.where(named, (routes.back[at] + both) >> 1, ENDLESS)[:, :, None]
-        own, size = guesses.logs[:, None], max(1, _CELLS // guesses.logs.size)
+        size = max(1, _CELLS // surprise.shape[1])
         for start in range(0, len(surprise), size):
             rows = slice(start, start + size)
             block = surprise[rows]
             # An offer is wasteful if a step that it did not take pays better than one that it took.
-            waste = (onward[:, rows] - own).max(axis=0) - (back[:, rows] - own).min(axis=0)
-            block += np.minimum(np.maximum(waste, 0, out=waste), _WASTEFUL_OFFER, out=waste)
+            untaken = reduce(np.maximum, map(np.subtract, onward[:, rows], guesses.logs))
+            taken = reduce(np.minimum, map(np.subtract, back[:, rows], guesses.logs))
+            block += (untaken - taken).clip(np.int16(0), _WASTEFUL_OFFER)
             block -= block.min(axis=1, keepdims=True)
-            self._moments[:, rows] = _moments(guesses, np.minimum(block, _MOST, out=block))
+            self._moments[:, rows] = _moments(guesses, block.clip(np.int16(0), _MOST, out=block))
+
+
+def _weights(surprise: Surprise) -> Floats:
+    return (np.int32(1 << 24) >> (surprise >> 3)).astype(np.float64)
 
 
 def _moments(guesses: Guesses, surprise: Surprise) -> Floats:
-    sums = (_WEIGHTS.take(surprise) @ guesses.moments).T
+    sums = (_weights(surprise) @ guesses.moments).T
     return sums[1:] / sums[0]
