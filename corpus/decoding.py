@@ -68,7 +68,7 @@ def _goal_fault(goal: GoalRecord, names: Sequence[str]) -> str | None:
     if missing := sorted(marked.difference(facts)):
         return f"its vector says {missing[0]}, which its facts lack"
     others = set(facts) - marked
-    unmarked = others and sorted(others.intersection(names))
+    unmarked = sorted(others.intersection(names)) if others else []
     return f"its facts hold {unmarked[0]}, which its vector denies" if unmarked else None
 
 

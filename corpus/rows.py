@@ -1,5 +1,6 @@
 """A dialogue as flat rows, one for each turn, for CSV and pandas. No key of the record is left out."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from operator import itemgetter
@@ -90,6 +91,10 @@ class Rows:
     def of(self, dialogue: Dialogue) -> Iterator[Cells]:
         """A row for each turn. `goal` and the columns after `turn_extra` hold the speaker's goal."""
         ending = self._ending(dialogue) or self._no_ending()
+        if not dialogue["turns"] and not dialogue.keys() <= Dialogue.__annotations__.keys():
+            # What was added to the record, such as a study's rating, must not vanish for want of a turn.
+            start = {key: dialogue.get(key) for key in ("id", "domain", "outcome", "feasible")}
+            yield (*map(start.get, self.columns[: -len(ending)]), *ending)
         for number, turn in enumerate(dialogue["turns"]):
             goal = dialogue["goals"].get(turn["role"], _NO_GOAL)
             yield (
@@ -107,6 +112,7 @@ class Rows:
         no_turn, no_goal, no_ending = "," * len(_TURN_KEYS), "," * len(_GOAL_KEYS), _joined(self._no_ending())
         quoted, numerals, dumps = Memo(_quoted), Memo[int, bytes](b"%d".__mod__), orjson.dumps
         turns: dict[bytes, tuple[bytes, bytes]] = {}
+        left_out = 0
 
         def goal_cells(goal: GoalRecord, result: str, ending: str) -> tuple[bytes, bytes]:
             further = _joined(_further(goal, _IN_GOAL_COLUMNS, _GOAL_KEYS)) if len(goal) > len(_NO_GOAL) else no_goal
@@ -126,9 +132,17 @@ class Rows:
                     cells = turns[key] = f",{_joined(_said(turn))},".encode(), f",{further},".encode()
                 goal, last = goals.get(turn["role"]) or goal_cells(_NO_GOAL, result, ending)
                 rows += (head, numerals[number], cells[0], goal, cells[1], last)
-            if dialogue["turns"]:
+            if not dialogue["turns"]:
+                rows += (f"{_joined(row)}\r\n".encode() for row in self.of(dialogue))
+            if len(rows) > 1:
                 yield b"".join(rows)
                 header = b""
+            else:
+                left_out += 1
+        if left_out:
+            logging.getLogger(__name__).warning(
+                "%s dialogues have no turn, so the CSV has no row of them", f"{left_out:,}"
+            )
 
 
 _NO_GOAL: GoalRecord = {"facts": [], "vector": []}

@@ -153,13 +153,15 @@ def test_a_studys_fields_reach_every_format(tmp_path):
     human = {"role": "customer", "participant": 7, "agent": "planner", "rating": 4, "comment": "=fine"}
     records = [{**each, "human": human} for each in corpus.dialogues("restaurant", 2)]
     records[1] |= {"human": {**human, "late": True}, "note": "new"}
+    records.insert(1, {**records[0], "id": "silent", "turns": []})
     for name in ("r.jsonl.gz", "r.parquet", "r.csv"):
-        assert write_records(tmp_path / name, records) == 2
+        assert write_records(tmp_path / name, records) == 3
     assert list(corpus.read(tmp_path / "r.jsonl.gz")) == list(corpus.read(tmp_path / "r.parquet")) == records
     with open(tmp_path / "r.csv", encoding="utf-8-sig", newline="") as file:
-        first, *_, last = csv.DictReader(file)
+        first, *between, last = csv.DictReader(file)
     wanted = {"human.role": "customer", "participant": "7", "agent": "planner", "rating": "4", "comment": "'=fine"}
-    assert wanted.items() <= first.items() & last.items()
+    (silent,) = (row for row in between if row["id"] == "silent")
+    assert wanted.items() <= first.items() & last.items() & silent.items()
     assert (first["extra"], json.loads(last["extra"])) == ("", {"human": {"late": True}, "note": "new"})
 
 

@@ -78,7 +78,7 @@ def export(
                 written = _file(sources[0], to, output, force, options)
         except orjson.JSONEncodeError as error:  # Such as for a number past 64 bits.
             raise ForetalkError(f"{paths[0]}: holds a value that cannot be exported: {error}") from None
-    if (left_out := sum(source.count for source in sources) - written) > 0:
+    if to not in _RECORDS and (left_out := sum(source.count for source in sources) - written) > 0:
         _log.warning("%s dialogues are left out, since %s", f"{left_out:,}", sources[0].left_out)
     return written
 

@@ -116,8 +116,8 @@ def heard_turns(dialogue: Dialogue) -> list[TurnRecord]:
     heard: list[TurnRecord] = []
     speaker = None
     for turn in understood or (turns if dialogue["outcome"] in _FINISHED else []):
-        if turn.get("results"):
-            turn = _joined({**turn, "text": "\n".join(turn["results"]), "spans": []}, turn, [])
+        if results := turn.get("results"):
+            turn = _joined({**turn, "text": "\n".join(results), "spans": []}, turn, [])
         if turn["role"] == speaker:
             heard[-1] = _joined(heard[-1], turn, act_records(heard[-1]))
         else:
