@@ -104,7 +104,7 @@ class Encoder:
         chosen = np.arange(len(played.numbers)) if dialogues is None else dialogues
         if not len(chosen):
             return
-        cast = Cast(self._domain.details, self._domain.phrasing.personas, self._seed, played.numbers)
+        cast = Cast(self._menus.cues, self._seed, played.numbers, played.drawn.given)
         random = streams(self._seed, "wording", played.numbers)
         vectors = [played.drawn.vector(role) for role in (0, 1)]
         extras = [
@@ -171,8 +171,7 @@ class Encoder:
     ) -> tuple[Said, Numbers, Numbers]:
         """The turns' records, their dialogues, and their first steps, with the count of steps for one with no move."""
         menus, count = self._menus, len(steps.actions)
-        values = cast.values[chosen] + np.array(menus.cues.first_values, np.int64)
-        stage = Stage(menus, random_at(random, 1 << 40), cast.traits(chosen), values)
+        stage = Stage(menus, random_at(random, 1 << 40), cast.traits(chosen), cast.values[chosen])
         clauses = stage.clauses(steps, np.zeros(count, np.bool_) if calls is None else calls != b"")
         turns = Turns.of(clauses)
         owners = clauses.dialogues[turns.starts]

@@ -1,12 +1,14 @@
 """Array tools for wording many turns at once."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ...planner.search.masks import Numbers, Random64
+
+T = TypeVar("T", bound=np.generic)
 
 
 def pick(random: Random64, counts: Numbers | int) -> Numbers:
@@ -31,6 +33,16 @@ def begins(labels: NDArray[Any]) -> NDArray[np.bool_]:
     flags = np.ones(len(labels), np.bool_)
     np.not_equal(labels[1:], labels[:-1], out=flags[1:])
     return flags
+
+
+def grown(array: NDArray[T], *shape: int) -> NDArray[T]:
+    """The array, or a copy with zeros after it, whose first axes are at least this long."""
+    if all(need <= have for need, have in zip(shape, array.shape, strict=False)):
+        return array
+    sizes = [max(need + need // 4, have) if need > have else have for need, have in zip(shape, array.shape, strict=False)]
+    larger = np.zeros((*sizes, *array.shape[len(sizes) :]), array.dtype)
+    larger[tuple(map(slice, array.shape))] = array
+    return larger
 
 
 class Column:

@@ -1,5 +1,6 @@
 """What is said in a batch of dialogues, before it has words."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -83,12 +84,24 @@ class Cues:
         self.width = arguments + len(details)
         self.values = list(objects)
         self.words = [phrasing.words[name] for name in objects]
-        self.first_values = []
+        self.first_values = np.cumsum([len(objects), *(len(detail.values) for detail in details)])[:-1]
         """Where each detail's values start."""
         for detail in details:
-            self.first_values.append(len(self.values))
             self.values += detail.values
             self.words += [detail.words.get(value, (value,)) for value in detail.values]
+
+    @cached_property
+    def _detail_values(self) -> dict[tuple[str, str], int]:
+        details = zip(self.phrasing.details.by_name.values(), self.first_values.tolist(), strict=True)
+        return {(each.name, value): at for each, first in details for at, value in enumerate(each.values, first)}
+
+    def detail_value(self, name: str, value: str) -> int:
+        """Its position in `values`, which gains it if it is none of those that are drawn."""
+        position = self._detail_values.setdefault((name, value), len(self.values))
+        if position == len(self.values):
+            self.values.append(value)
+            self.words.append((value,))
+        return position
 
     def told(self, turns: Turns) -> Numbers:
         """For each turn, a bit for each detail that has been told by its end."""

@@ -10,7 +10,7 @@ import orjson
 from ...planner.chance import random_at
 from ...planner.search.masks import Numbers, Random64
 from ...runtime.memo import Memo
-from .arrays import Column, pick, runs
+from .arrays import Column, grown, pick, runs
 from .templates import Choice, Part, Slot, Template
 
 _SENTENCES = re.compile(r"(?<=[.?!])(?<!\.\.)(?=\s)")
@@ -72,7 +72,7 @@ class Grammar:
         self._first_item, self._items = Column(), Column()  # By option.
         self._item, self._salt = Column(), Column(np.uint64)
         self._slots: list[Slot] = []
-        self._table = np.zeros((0, 2), np.int32)  # What `_ways_of` gives, by slot and value. Filled as needed.
+        self._table = np.zeros((0, 0, 2), np.int32)  # What `_ways_of` gives, by slot and value. Filled as needed.
 
     def choice(self, options: Sequence[Template], columns: dict[str, int]) -> int:
         """The symbol for one of some templates. `columns` says where a clause holds each detail's value."""
@@ -101,22 +101,18 @@ class Grammar:
 
     def _ways_of(self, rows: Numbers, values: Numbers) -> Numbers:
         """[slots, 2]: the first of the pieces that say each value in its slot, and how many there are."""
-        size = len(self._values)
-        if len(self._table) < len(self._slots) * size:
-            self._table = np.concatenate(
-                [self._table, np.zeros((len(self._slots) * size - len(self._table), 2), np.int32)]
-            )
+        table = self._table = grown(self._table, len(self._slots), len(self._values))
+        size, flat = table.shape[1], table.reshape(-1, 2)
         keys = rows * size + values
-        for key in np.unique(keys[self._table[keys, 1] == 0]).tolist():
+        for key in np.unique(keys[flat[keys, 1] == 0]).tolist():
             slot, value = self._slots[key // size], self._values[key % size]
             span = self._pieces.numbers[orjson.dumps({"param": slot.param, "value": value, "start": 0})[:-2]]
-            ways = slot.ways(value, self._words[key % size])
             pieces = [
                 self._pieces.words(text, not end and bool(_ENDS_SENTENCE.search(text)), end and span, start, end)
-                for text, start, end in ways
+                for text, start, end in slot.ways(value, self._words[key % size])
             ]
-            self._table[key] = pieces[0], len(pieces)
-        return self._table.take(keys, axis=0)
+            flat[key] = pieces[0], len(pieces)
+        return flat.take(keys, axis=0)
 
     def _part(self, part: Part, columns: dict[str, int]) -> list[int]:
         if part not in self._symbols:

@@ -58,7 +58,7 @@ class TalkCheck:
         weights = phrasing.personas[role]
         if (weights or persona) and (
             persona.keys() != (weights or {}).keys()
-            or not all((weights or TRAITS)[trait].get(value) for trait, value in persona.items())
+            or not all(value in TRAITS[trait] for trait, value in persona.items())
         ):
             raise Wrong(f"the persona of {phrasing.roles[role]} is not one that the domain draws")
         return persona

@@ -1,5 +1,8 @@
 """Which cues fit a situation, and the draw among them, for many dialogues at once."""
 
+import re
+from functools import cached_property
+
 import numpy as np
 
 from ...planner.search.masks import Flags, Numbers, Random64
@@ -9,10 +12,12 @@ from .arrays import begins, pick
 from .clauses import Clauses, Cues, Steps
 from .phrasing import AFTER, AND, Cue, move_topics
 from .phrasing import ANSWER as DETAIL_ANSWER
+from .wording import render
 
 _TICKETS = 64
 """A menu is this many cues, in which each stands as often as its weight asks."""
 
+_GREETING = re.compile(r"(hello|hi|hey|good (morning|afternoon|evening))\b", re.IGNORECASE)
 _NAMES = ("first_name", "last_name", "name")
 
 
@@ -43,6 +48,20 @@ class Menus:
         self.follows = any(cue.moves and cue.topic.startswith(AFTER) for _, cue in cues.listed)
         """Whether the move before it does."""
         self._plain = np.array([[cues.numbers.get((role, Cue(each)), -1) for role in (0, 1)] for each in cues.actions])
+
+    @cached_property
+    def greets_in_moves(self) -> list[bool]:
+        """By role, whether one of its moves is worded with a greeting, so that another would come on top of it."""
+        phrasing = self.cues.phrasing
+        return [
+            any(
+                _GREETING.match(render(template, [""] * count, [["<>"]] * count, 0).text)
+                for action, templates in phrasing.says(role).items()
+                for count in [len(phrasing.parameters[action])]
+                for template in templates
+            )
+            for role in (0, 1)
+        ]
 
     def _groups(self, role: int) -> list[int]:
         """A role's details as it volunteers them: one by one, but the parts of a name together."""

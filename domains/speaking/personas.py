@@ -27,7 +27,7 @@ _PAUSE = re.compile(r"(?<=[a-z]) (?=(?:for|at|to|a|the|about|under|with|if|is) )
 
 
 class Delivery:
-    """Rewrites templates as they come out of one side. Values and negations are never misspelt."""
+    """Rewrites templates as they come out of one side. A value keeps its letters, and so does a negation."""
 
     def __init__(self, name: str) -> None:
         self._name = name

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from ...planner.chance import random_at, streams
 from ...planner.search.masks import Flags, Numbers, Random64
-from .arrays import Column, KeyTable, begins, pick, runs
-from .clauses import Steps, Turns
+from .arrays import Column, KeyTable, begins, grown, pick, runs
+from .clauses import Cues, Steps, Turns
 from .menus import Menus
 from .turns import OPENING, TurnWriter, Worded
+from .wording import count_wordings
 
 MOST_DIALOGUES = 1 << 13
 """In one call."""
@@ -19,9 +20,14 @@ MOST_DIALOGUES = 1 << 13
 TRIES = 24
 """A turn that repeats a sentence is worded again, at most this often."""
 
-WORDINGS = 2048
+MOST_WORDINGS = 1 << 16
 FEWEST_WORDINGS = 8
-"""Where turns recur, an action has WORDINGS wordings in a corpus, shared among its acts, but each has this many."""
+"""Where turns recur, an action's acts share at most MOST_WORDINGS wordings in a corpus, but each has this many."""
+
+_DRAWS = 3
+"""Below that limit, an act's wordings are drawn this many times over, which finds nearly all of them."""
+_LONG_TURN_WORDINGS = 1 << 12
+"""The same limit for a sequence of actions in one turn."""
 
 _TABLE_BITS = 18
 
@@ -44,11 +50,7 @@ class _Store:
     def add(self, worded: Worded) -> Numbers:
         first, (count, width) = len(self.records), worded.sentences.shape
         self.records.extend(worded.records)
-        rows, columns = self.sentences.shape
-        if first + count > rows or width > columns:
-            self.sentences = np.pad(
-                self.sentences, ((0, max(0, 2 * (first + count) - rows)), (0, max(0, width - columns)))
-            )
+        self.sentences = grown(self.sentences, first + count, width)
         self.sentences[first : first + count, :width] = worded.sentences
         return np.arange(first, first + count)
 
@@ -103,7 +105,9 @@ class RecallingSpeaker:
         """`actions` and `arguments` are those of each operator, as in `Steps`."""
         self._menus, self._actions, self._arguments = menus, actions, arguments
         self._writer = TurnWriter(menus.cues)
-        self._variants = np.maximum(WORDINGS // np.bincount(actions)[actions], FEWEST_WORDINGS)
+        self._acts = np.bincount(actions)[actions]  # By operator, how many its action has.
+        counts = _DRAWS * _wording_counts(menus.cues, actions, arguments)
+        self._variants = np.maximum(np.minimum(counts, MOST_WORDINGS // self._acts), FEWEST_WORDINGS)
         self._digests = streams(seed, "wordings", range(2 * len(actions)))  # By operator and role.
         self._previous = streams(seed, "previous", range(len(actions) + 1))[np.append(actions, 0)]
         self._previous[-1] = 0
@@ -124,10 +128,12 @@ class RecallingSpeaker:
         digests += self._previous.take(previous) if self._menus.follows else (previous < 0)
         variants, varies = self._variants.take(firsts), self._varies.take(firsts)
         longer = np.flatnonzero(sizes > 1)
-        variants[longer], varies[longer] = FEWEST_WORDINGS, True
+        variants[longer], varies[longer] = _LONG_TURN_WORDINGS // self._acts[firsts[longer]], True
         for position in range(1, sizes.max()):
             longer = longer[sizes[longer] > position]
-            digests[longer] = random_at(digests[longer], operators[starts[longer] + position])
+            later = operators[starts[longer] + position]
+            digests[longer] = random_at(digests[longer], later)
+            variants[longer] = np.maximum(variants[longer] // self._acts[later], FEWEST_WORDINGS)
 
         def recall(keys: Random64, turns: Numbers) -> Numbers:
             def word(new: Numbers) -> Numbers:
@@ -150,6 +156,17 @@ class RecallingSpeaker:
 
         numbers = recall(_keys(digests, pick(random, variants)), np.arange(len(starts)))
         return self._store.unrepeated(2 * owners + speakers, numbers, varies, reword)
+
+
+def _wording_counts(cues: Cues, actions: Numbers, arguments: Numbers) -> Numbers:
+    """For each operator, about how many wordings it has: as many as its action's first."""
+    counts = np.zeros(len(cues.actions), np.int64)
+    firsts = dict(zip(*map(np.ndarray.tolist, np.unique(actions, return_index=True)), strict=True))
+    for (_, cue), templates in zip(cues.listed, cues.templates, strict=True):
+        if len(cue.moves) == 1 and (action := cues.actions.index(cue.name)) in firsts:
+            words = [cues.words[value] for value in arguments[firsts[action]].tolist() if value >= 0]
+            counts[action] += min(sum(count_wordings(each, words) for each in templates), MOST_WORDINGS)
+    return counts[actions]
 
 
 def _keys(digests: Random64, variants: Numbers) -> Random64:

@@ -18,13 +18,14 @@ from .phrasing import Cue
 
 # Chances by the positions of a trait's values in TRAITS.
 _VOLUNTEERS = (0.0, 0.5, 0.85)  # Of giving a further detail unasked.
-_CORRECTS = (0.0, 0.6)
+_CORRECTS = (0.0, 0.5)
 _QUESTIONS = (0.0, 0.3)
 _GREETS = (0.6, 0.1, 0.95)  # From here on by manner: plain, terse, chatty.
 _GREETS_ALONE = (0.05, 0.0, 0.2)
 _CHATS = (0.0, 0.0, 0.25)
 _WAITS = (0.15, 0.0, 0.3)
 _ACKNOWLEDGES = (0.5, 0.1, 0.7)
+_TAKES_NOTE = (0.3, 0.0, 0.5)  # Of an answer to its side question.
 _READS_BACK = (0.15, 0.0, 0.3)
 
 _MOST_QUESTIONS = 2
@@ -82,11 +83,12 @@ class Stage:
         """What comes before a turn of moves: greetings, side questions and small talk."""
         if not any(self._traits):
             return
-        alone = self._some(role, here[opening], "manner", _GREETS_ALONE)
+        alone = self._some(role, here[opening & (not self._menus.greets_in_moves[role])], "manner", _GREETS_ALONE)
         self._aside(role, alone, GREET.name)
         self._aside(1 - role, alone, GREET.name, "alone")
         fresh = here[~self._spoke[role, here]]
-        self._aside(role, self._some(role, fresh, "manner", _GREETS), GREET.name)
+        if not self._menus.greets_in_moves[role]:
+            self._aside(role, self._some(role, fresh, "manner", _GREETS), GREET.name)
         later = np.setdiff1d(here[~closing], fresh, assume_unique=True)
         later = later[self._spoke[1 - role, later]] if role else np.setdiff1d(later, here[opening], assume_unique=True)
         self._exchange(role, self._some(role, later, "questions", _QUESTIONS), QUESTION.name, _MOST_QUESTIONS)
@@ -102,7 +104,7 @@ class Stage:
             self._say(role, here, pairs[topics, 0])
             self._say(1 - role, here, pairs[topics, 1])
             if name == QUESTION.name:
-                self._aside(role, self._some(role, here, "manner", _ACKNOWLEDGES), ACKNOWLEDGE.name)
+                self._aside(role, self._some(role, here, "manner", _TAKES_NOTE), ACKNOWLEDGE.name)
 
     def _gather(self, role: int, here: Numbers, needs: Numbers) -> None:
         """Asks for the partner's details that the turn's moves need, and tells the role's own."""
@@ -185,7 +187,7 @@ class Stage:
             values = self._values[dialogues, position]
             slips = np.flatnonzero(wrong == self._cues.bits[name])
             first = self._cues.first_values[position]
-            # A neighbour on the scale: the one below for the last value, and else the one above.
-            values[slips] += np.where(values[slips] == first + len(detail.values) - 1, -1, 1)
+            last = first + len(detail.values) - 1  # The wrong value is a neighbour: the one above, if there is one.
+            values[slips] = np.where(values[slips] < last, values[slips] + 1, last - 1)
             clauses.values[:, self._cues.columns[name]] = values
         return clauses

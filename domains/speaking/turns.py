@@ -10,7 +10,7 @@ from ...planner.chance import random_at
 from ...planner.search.masks import Numbers, Random64
 from ...runtime.memo import Memo
 from ..asides import ASK
-from .arrays import Column, begins, runs
+from .arrays import Column, begins, grown, runs
 from .clauses import Cues, Turns
 from .grammar import Grammar, Pieces
 from .personas import TRAITS, Delivery
@@ -153,6 +153,7 @@ class TurnWriter:
         return pieces, rows
 
     def _strings(self, values: Numbers) -> Numbers:
+        self._values = grown(self._values, len(self._cues.values))
         for value in np.unique(values[self._values[values] == 0]).tolist():
             self._values[value] = self._json[orjson.dumps(self._cues.values[value])]
         return self._values[values]

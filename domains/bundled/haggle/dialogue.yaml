@@ -5,7 +5,7 @@ roles:
     about: >-
       You want to buy a used bicycle as cheaply as you can. Ask its price, then haggle. Prices run from $100 to $180
       in steps of $10. Each offer must beat your last one and stay below the asking price. Once either of you calls
-      a price final, the other can only take it or leave it.
+      a price final, the other can only take it or leave it. You score the dollars that you save on your limit.
     private:
       budget: {one-of: [p120, p130, p140, p150, p160, p170, p180]}
       buyer-hopes: {one-of: [p100, p110, p120]}
@@ -20,6 +20,9 @@ roles:
       needs-lock:
         true: You need a lock, worth $10 to you. If you can afford the asking price, you may offer it once for both.
         false: You own a lock, so do not ask for one.
+    points:
+      (and (sold-for ?p) (budget ?q)): "?q - ?p"
+      (and (lock-included) (needs-lock)): 10
     goals:
       - (exists (?hope ?p - price) (and (buyer-hopes ?hope) (not (below ?hope ?p)) (buyer-gets ?p)))
       - (buyer-gets p110)
@@ -123,7 +126,8 @@ roles:
     about: >-
       You want to sell your used bicycle for as much as you can. Name a price when asked, then haggle. Prices run
       from $100 to $180 in steps of $10. Each new price must be below your last one and above the buyer's offer.
-      Once either of you calls a price final, the other can only take it or leave it.
+      Once either of you calls a price final, the other can only take it or leave it. You score the dollars that you
+      get above your limit.
     private:
       reserve: {one-of: [p110, p120, p130, p140, p150, p160]}
       seller-hopes: {one-of: [p160, p170, p180]}
@@ -138,6 +142,8 @@ roles:
       has-lock:
         true: You have a spare lock. Include it if the buyer asks for one.
         false: You have no lock to include.
+    points:
+      (and (sold-for ?p) (reserve ?q)): "?p - ?q"
     goals:
       - (exists (?hope ?p - price) (and (seller-hopes ?hope) (not (below ?p ?hope)) (seller-gets ?p)))
       - (seller-gets p170)

@@ -25,8 +25,9 @@ roles:
         true: You live far away. If you fly tomorrow, ask for a hotel room.
         false: You live nearby and can sleep at home, so do not ask for a hotel room.
       would-pay-for-room:
-        true: If you need a room and the airline refuses, you would pay for it yourself.
-        false: You will not pay for a room yourself. If you need one and the airline refuses, do not fly tomorrow.
+        when: (far-from-home)
+        true: If the airline refuses a room, you would pay for it yourself.
+        false: If the airline refuses a room, do not fly tomorrow.
     goals:
       - (and (rebooked) (exists (?p - perk) (given ?p)))
       - (rebooked)

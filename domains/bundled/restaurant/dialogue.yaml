@@ -23,8 +23,9 @@ roles:
         true: You could come an hour earlier or later (11 am or 12 pm for lunch, 5 pm or 6 pm for dinner).
         false: You cannot come at any other time.
       proposes-times:
-        true: If you change the time, name the new time yourself; do not ask what is free.
-        false: If you change the time, ask what else is free; do not name a time yourself.
+        when: (accepts-other-time)
+        true: To change the time, name the new time yourself; do not ask what is free.
+        false: To change the time, ask what else is free; do not name a time yourself.
     says:
       request-table:
         - "{Hello|Hi}, {may|can|could} I {reserve|book} a table for {n} people at {t} tomorrow?"
