@@ -39,7 +39,9 @@ def grown(array: NDArray[T], *shape: int) -> NDArray[T]:
     """The array, or a copy with zeros after it, whose first axes are at least this long."""
     if all(need <= have for need, have in zip(shape, array.shape, strict=False)):
         return array
-    sizes = [max(need + need // 4, have) if need > have else have for need, have in zip(shape, array.shape, strict=False)]
+    sizes = [
+        max(need + need // 4, have) if need > have else have for need, have in zip(shape, array.shape, strict=False)
+    ]
     larger = np.zeros((*sizes, *array.shape[len(sizes) :]), array.dtype)
     larger[tuple(map(slice, array.shape))] = array
     return larger

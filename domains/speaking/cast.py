@@ -40,7 +40,9 @@ class Cast:
         for trait, value in goal.get("persona", {}).items():
             traits, name = self._traits[role], self._cues.phrasing.roles[role]
             if traits is None or trait not in (self._personas[role] or ()):
-                raise ForetalkError(f"a scenario sets '{trait}' for {name}, but the domain's 'personas' does not list it")
+                raise ForetalkError(
+                    f"a scenario sets '{trait}' for {name}, but the domain's 'personas' does not list it"
+                )
             traits[trait][dialogue] = list(TRAITS[trait]).index(value)
 
     def traits(self, dialogues: Numbers) -> list[dict[str, Numbers] | None]:
