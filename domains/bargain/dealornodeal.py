@@ -18,7 +18,7 @@ from ...runtime.errors import ForetalkError, Place
 from ...runtime.memo import Memo
 from ...runtime.source import read_source
 from ..record import GoalRecord
-from ..task import Action, GoalTable, Judge, Options, Policy, Writer
+from ..task import Action, GoalTable, Judge, Option, Options, Policy, Writer
 from ..view import View
 from . import division, scenarios
 from .division import COUNTS, FACTS, ITEMS, NAME, NO_DEAL, ROLES, SELECT, SELECTION, VALUES, Numbers, format_split
@@ -26,7 +26,7 @@ from .issues import shares
 from .pools import SCALE
 from .setting import Drawn, Setting
 from .spec import FILE
-from .statements import StatementEncoder, StatementJudge, StatementPolicy
+from .statements import StatementEncoder, StatementJudge, StatementPolicy, closing
 from .task import Bargain
 from .writing import BargainWriter
 
@@ -122,6 +122,9 @@ class Division(Bargain):
             return format_split(list(map(int, act.args)))
         fixed = {SELECT: SELECTION, division.REFUSE: NO_DEAL, division.SAY: str(act)}
         return fixed.get(act) or super().wording(role, act, variant)
+
+    def review(self, view: View) -> list[Option]:
+        return [] if closing(view) else super().review(view)
 
     def writer(self, options: Options) -> Writer:
         return BargainWriter(self, options, StatementEncoder)

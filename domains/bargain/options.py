@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import compress, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,16 @@ MOST_OFFERS = 1024
 """With more possible deals, the options hold those on a coarser grid. Any other deal can still be offered."""
 
 
+class Grid(NamedTuple):
+    deals: Numbers
+    """[deals, issues]: positions in a row of points."""
+    offers: list[Act]
+    talk: list[Act]
+    """The moves that can always be made."""
+
+
 @lru_cache(64)
-def _grid(setting: Setting) -> tuple[Numbers, list[Act], list[Act]]:
-    """Deals as positions in a row of points [deals, issues], their offers, and the other moves."""
+def grid(setting: Setting) -> Grid:
     sizes = [len(issue.values) for issue in setting.issues]
     kept = list(sizes)
     while np.prod(kept) > MOST_OFFERS and max(kept) > 2:
@@ -33,12 +41,12 @@ def _grid(setting: Setting) -> tuple[Numbers, list[Act], list[Act]]:
     )
     about = [Act(kind, (name,)) for kind in (acts.PRIORITY, acts.LOW_PRIORITY, acts.REASON) for name in setting.names]
     talk = [acts.ASK_PRIORITY, *about] if len(sizes) > 1 else []
-    return np.array(deals) + np.cumsum([0, *sizes[:-1]]), list(map(setting.offer, deals)), [*talk, acts.WALK_AWAY]
+    return Grid(np.array(deals) + np.cumsum([0, *sizes[:-1]]), list(map(setting.offer, deals)), [*talk, acts.WALK_AWAY])
 
 
 def list_options(setting: Setting, goal: GoalRecord, on_table: Act | None) -> tuple[Act, ...]:
     """Answers to the offer `on_table`, whole offers that reach the goal's walk-away value, and talk."""
-    deals, offers, talk = _grid(setting)
+    deals, offers, talk = grid(setting)
     own = setting.goals([goal])
     answers = [acts.REJECT] if on_table else []
     if on_table and worth(goal, setting.issues, on_table.args) >= goal.get("walk_away", 0):

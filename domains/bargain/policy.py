@@ -11,25 +11,23 @@ from ...planner.bargaining.turn import choose
 from ...planner.task import Act
 from ..view import Reply, View
 from .rules import Rules
-from .setting import Setting
+from .setting import Column, Setting
 
 _MOST = 2048
 """Dialogues in one step of the planner."""
 
 
-def follow(setting: Setting, histories: Sequence[Sequence[tuple[Act, ...]]]) -> Talk:
-    """Where dialogues stand after these turns' acts. All have as many turns, and the roles alternate."""
-    talk = Talk(setting.space, setting.guesses, len(histories))
-    for turns in zip(*histories, strict=True):
-        talk.hear(Moves.of(np.array(list(map(setting.columns.__getitem__, turns))).T.copy()))
-    return talk
+History = tuple[Column, ...]
+"""The turns that held a move. The roles alternate in them."""
 
 
 class BargainPolicy:
-    """Chooses as the generator does. It keeps no state: its beliefs follow from the history."""
+    """Chooses as the generator does. Its beliefs follow from the history alone."""
 
     def __init__(self, task: Rules) -> None:
         self.task = task
+        self._followed: dict[tuple[Setting, int], tuple[Talk, dict[History, int]]] = {}
+        """For each length of history, the dialogues that last had it. They save hearing the same turns again."""
 
     def reply_batch(self, views: Sequence[View]) -> Sequence[Reply]:
         return self.choose(views)
@@ -46,12 +44,29 @@ class BargainPolicy:
         """The views in groups that the planner can take in one step, each with their positions."""
         task, groups = self.task, dict[tuple[Setting, int], list[int]]()
         goals = [task.scored(task.roles.index(view.role), view.goal.record) for view in views]
-        histories = [[turn.acts for turn in view.history if turn.act] for view in views]
-        for position, (goal, history) in enumerate(zip(goals, histories, strict=True)):
-            groups.setdefault((task.setting_of(goal), len(history)), []).append(position)
+        histories: list[History] = []
+        for position, (goal, view) in enumerate(zip(goals, views, strict=True)):
+            setting = task.setting_of(goal)
+            histories.append(tuple([setting.columns[turn.acts] for turn in view.history if turn.act]))
+            groups.setdefault((setting, len(histories[-1])), []).append(position)
         for (setting, _), members in groups.items():
             for start in range(0, len(members), _MOST):
                 positions = members[start : start + _MOST]
-                talk = follow(setting, [histories[each] for each in positions])
+                talk = self.follow(setting, [histories[each] for each in positions])
                 own = setting.goals([goals[each] for each in positions])
                 yield setting, positions, talk, Side(setting.space, talk.speaker, own)
+
+    def follow(self, setting: Setting, histories: Sequence[History]) -> Talk:
+        """Where dialogues stand after these histories, which are of one length."""
+        length = len(histories[0])
+        earlier, rows = self._followed.pop((setting, length - 2), (None, {}))
+        found = [rows.get(history[:-2], -1) for history in histories]
+        talk = (
+            earlier.take(np.array(found))
+            if earlier and -1 not in found
+            else Talk(setting.space, setting.guesses, len(histories))
+        )
+        for turn in range(talk.turn, length):
+            talk.hear(Moves.of(np.array([history[turn] for history in histories]).T.copy()))
+        self._followed[setting, length] = talk, {history: row for row, history in enumerate(histories)}
+        return talk

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...runtime.errors import Place
-from ..task import Judge, Options, Policy, Writer
+from ..task import Judge, Option, Options, Policy, Writer
+from ..view import View
 from .judge import BargainJudge
 from .policy import BargainPolicy
+from .review import review
 from .rules import Rules
 from .scenarios import Scenarios, read_scenario
 from .writing import BargainWriter
@@ -26,3 +28,6 @@ class Bargain(Rules):
 
     def policy(self) -> Policy:
         return BargainPolicy(self)
+
+    def review(self, view: View) -> list[Option]:
+        return review(BargainPolicy(self), view)
