@@ -18,7 +18,7 @@ import negmas.sao.negotiators
 import numpy as np
 from negmas import SAOCallNegotiator
 from negmas.preferences import LinearAdditiveUtilityFunction
-from negmas.sao import ResponseType, SAOMechanism, SAONegotiator, SAOResponse
+from negmas.sao import ResponseType, SAOMechanism, SAONegotiator, SAOResponse, SAOState
 
 from foretalk import corpus
 from foretalk.domains import load_task
@@ -41,7 +41,7 @@ BEST = ["LinearTB", "MultiplicativeFirstFollowingTB", "Aspiration", "AdditiveFir
 
 
 class Planner(SAOCallNegotiator):
-    """NegMAS carries only whole offers, so the planner's talk is lost, and a turn without one asks for its best deal."""
+    """NegMAS carries only whole offers. So talk is lost, and a turn with no such offer asks for the best deal."""
 
     def __init__(self, role: int, goal: dict) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class Planner(SAOCallNegotiator):
         self.goal, self.history = Goal(tuple(goal["facts"]), tuple(goal["vector"]), str, more), ()
         self.best = tuple(max(points, key=points.get) for points in goal["points"].values())
 
-    def __call__(self, state, dest=None) -> SAOResponse:
+    def __call__(self, state: SAOState, dest: str | None = None) -> SAOResponse:
         if state.current_offer:
             self.history += (Turn(self.other, "", Act(acts.OFFER, state.current_offer)),)
         view = View(self.own, "", self.goal, self.history, (), random.getrandbits(64), tuple)
@@ -113,9 +113,8 @@ def field(n: int = 60, seed: int = 2, players: list[str] | None = None) -> None:
             [play((other, name) if role else (name, other), goals)[0][role] for other in BEST for role in (0, 1)]
             for goals in scenarios(n, seed)
         ]
-        print(
-            f"{name:36}{mean(np.mean(gains, axis=1))}   by partner: {np.reshape(gains, (n, -1, 2)).mean((0, 2)).round(1)}"
-        )
+        by_partner = np.reshape(gains, (n, -1, 2)).mean(axis=(0, 2)).round(1)
+        print(f"{name:36}{mean(np.mean(gains, axis=1))}   by partner: {by_partner}")
 
 
 def speed() -> None:

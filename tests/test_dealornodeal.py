@@ -3,11 +3,11 @@
 import gc
 import hashlib
 import json
-import os
 import threading
 import types
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import compress
 
 import pytest
 from click.testing import CliRunner
@@ -24,15 +24,14 @@ from foretalk.corpus.datasets.dealornodeal import (
     parse_split,
     read_dealornodeal,
 )
+from foretalk.corpus.division import goal_numbers, goal_vector
 from foretalk.corpus.scenarios import read_scenarios
-from foretalk.domains.bargain.division import Scenario, goal_numbers, possible_splits
-from foretalk.domains.bargain.division_scenarios import all_scenarios
+from foretalk.domains.bargain.division import Scenario, all_scenarios, possible_splits, rest, worth
 from foretalk.planner import Act, ForetalkError
 from foretalk.simulator import Goal
 from foretalk.simulator.intervals import share
 
-public = pytest.mark.skipif(not os.environ.get("FORETALK_DATA"), reason="needs the public data in FORETALK_DATA")
-
+SAY = {"name": "say", "args": []}
 FIRST, SECOND = "1 4 2 0 3 2", "1 0 2 2 3 2"
 
 
@@ -138,10 +137,13 @@ def test_statements():
 
 
 def test_best_scores_are_those_that_nothing_dominates():
-    for scenario in all_scenarios()[::37]:
-        scores = set(map(scenario.scores, possible_splits(scenario.counts)))
+    task = Division()
+    for counts, (first, second) in all_scenarios()[::37]:
+        scores = {(worth(split, first), worth(rest(counts, split), second)) for split in possible_splits(counts)}
+        vectors = {"first": goal_vector(counts, first), "second": goal_vector(counts, second)}
+        goals = {role: {"facts": list(compress(FACTS, each)), "vector": each} for role, each in vectors.items()}
         beaten = {(a, b) for a, b in scores for c, d in scores if c >= a and d >= b and (c, d) != (a, b)}
-        assert scenario.best_scores() == scores - beaten
+        assert task.frontier(goals) == sorted(scores - beaten)
 
 
 class Scripted:
@@ -235,7 +237,7 @@ def test_a_dialogue_depends_only_on_the_seed_and_its_number(monkeypatch):
 
 
 def test_pareto_is_a_share_of_valid_deals():
-    result = agents.selfplay("dealornodeal", n=500, seed=1)
+    result = agents.selfplay("dealornodeal", "random", "random", n=500, seed=1)
     optimal = int((result.columns["pareto"] == 1).sum())
     assert 0 < optimal < result.outcomes["agreed"] < result.outcomes["invalid"]
     assert result.estimates["pareto"] == share(optimal, result.outcomes["agreed"])
@@ -265,10 +267,30 @@ def test_bad_scenarios(tmp_path, lines, cause):
         read_scenarios(Division(), write(tmp_path, *lines))
 
 
-def test_the_planner_is_refused_and_is_no_yardstick():
-    refused = run("selfplay", "dealornodeal", "--user", "planner")
-    assert (refused.exit_code, "the planner cannot play dealornodeal" in refused.stderr) == (1, True)
-    assert list(json.loads(run("compare", "dealornodeal", "-n", 5, "--json").stdout)["agents"]) == ["random"]
+def test_the_task_keeps_its_hash_and_its_scenarios():
+    assert Division().hash == "75f2363040c5cd1f7fa9d19a2021a863997052abe736e1819879dca181d34341"
+    goals = agents.selfplay("dealornodeal", n=3, seed=1).dialogues[2]["goals"]
+    assert [goal_numbers(goal["vector"]) for goal in goals.values()] == [
+        ((1, 1, 3), (10, 0, 0)),
+        ((1, 1, 3), (1, 3, 2)),
+    ]
+
+
+def test_two_planners_state_the_split_that_they_agreed(tmp_path):
+    corpus.generate("dealornodeal", tmp_path / "c.jsonl", 200, seed=1)
+    assert corpus.verify(tmp_path / "c.jsonl").ok
+    played = agents.selfplay("dealornodeal", "planner", "planner", n=200, seed=1, keep=200).dialogues
+    for generated, refereed in zip(corpus.read(tmp_path / "c.jsonl"), played, strict=True):
+        assert all(generated[key] == refereed[key] for key in ("goals", "outcome", "splits", "scores", "statements"))
+
+
+def test_the_planner_understands_free_text(play):
+    person = Scripted(
+        "you can have the hats and all the balls , i just want the book", SELECTION, "book=1 hat=0 ball=0"
+    )
+    (record,) = play(person, "planner").dialogues
+    assert (record["outcome"], record["scores"]) == ("agreed", {"first": 4, "second": 10})
+    assert record["turns"][0] == {"role": "first", "text": person.views[1].history[0].text, "act": SAY, "spans": []}
 
 
 def test_check_agent_wants_a_readable_statement():
@@ -285,7 +307,12 @@ def test_chat_asks_for_the_statement():
     typed, shown = iter(["hello", "/options", "nothing", NO_DEAL]), []
     record = agents.chat("dealornodeal", Scripted(SELECTION, NO_DEAL), read=lambda _: next(typed), write=shown.append)
     assert record["statements"]["first"] == ["nothing", NO_DEAL]
-    for words in ("State what you take", "  book=0 hat=0 ball=0\n", "Not understood", "second states 'no deal'"):
+    for words in (
+        "State what you yourself take",
+        "  book=0 hat=0 ball=0\n",
+        "Not understood",
+        "second states 'no deal'",
+    ):
         assert words in "\n".join(shown)
 
 
@@ -356,8 +383,7 @@ def test_copy_from_a_folder(served, tmp_path, monkeypatch):
     assert datasets.dataset_folder("tiny") == tmp_path / "sets/tiny"
 
 
-@public
-def test_the_public_data():
+def test_the_public_data(public_data):
     folder = datasets.dataset_folder("dealornodeal")
     parts = [list(read_dealornodeal(folder / f"{name}.txt")) for name in ("train", "val", "test")]
     assert list(map(len, parts)) == [5211, 562, 545]
@@ -367,10 +393,11 @@ def test_the_public_data():
     assert Counter(len(record["views"]) for record in records) == {2: 5916, 1: 402}
 
 
-@public
-def test_the_public_scenarios_keep_the_rules():
+def test_the_public_scenarios_keep_the_rules(public_data):
     folder = datasets.dataset_folder("dealornodeal")
     scenarios = read_scenarios(Division(), folder / "selfplay.txt")
     assert len(scenarios) == 4086
-    assert set(scenarios.take(range(4086))) < set(all_scenarios())
+    played = corpus.dialogues("dealornodeal", scenarios=folder / "selfplay.txt")
+    sides = ([goal_numbers(goal["vector"]) for goal in each["goals"].values()] for each in played)
+    assert {(first[0], (first[1], second[1])) for first, second in sides} < set(all_scenarios())
     assert len(all_scenarios()) == 5295
