@@ -7,6 +7,7 @@ import click
 
 from ..planner.search.classical import MAX_STATES
 from . import options
+from .rewording import reword
 
 _MOST_MESSAGES = 10
 
@@ -135,5 +136,7 @@ def plan(domain: str, problem: str, max_states: int, as_json: bool) -> None:
     else:
         click.echo("; no plan exists")
 
+
+domain.add_command(reword)
 
 COMMANDS = (domain, plan)

@@ -1,28 +1,53 @@
 """The choice of the next act. Generation, the planner agent and `explain` all come here."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 from .chance import random_at
-from .dialogues import Dialogues
-from .negotiation import Negotiation
+from .dialogues import Dialogues, Taken
 from .search.batched import Found, Search, batched_search
-from .search.graph import FEASIBLE, Allowed, Node
+from .search.graph import FEASIBLE, OPEN, Allowed, Node
 from .search.masks import DialogueSet, Random64, pick_evenly, union, without
-from .search.sweep import Openings
+from .search.sweep import Layer, Openings
 
 
-class Choice(NamedTuple):
-    """Masks of dialogues."""
-
-    acts: dict[int, DialogueSet]
-    """By the step that they take."""
+@dataclass(frozen=True)
+class Choice:
+    taken: list[Taken]
     rungs: list[DialogueSet]
-    """By the rung that they aim at."""
+    """The dialogues by the rung that they aim at."""
     detours: DialogueSet
+    repeats: DialogueSet
+    """Those that could reach a rung only by an act that they had said from the same state."""
     stuck: DialogueSet
     """Those whose speaker can reach no rung. They say nothing."""
     plans: list[tuple[tuple[int, ...], DialogueSet]]
-    """By their plan, if plans were asked for."""
+    """The dialogues by their plan, if plans were asked for."""
+
+    @cached_property
+    def acts(self) -> dict[int, DialogueSet]:
+        """The dialogues by the step that they take."""
+        masks: dict[int, DialogueSet] = {}
+        for _, (step, _, _, _), mask in self.taken:
+            masks[step] = masks[step] | mask if step in masks else mask
+        return masks
+
+
+class _Options(NamedTuple):
+    """Openings, each with the node that it leaves and its place among that node's edges."""
+
+    openings: Openings
+    sources: list[tuple[Node, int]]
+
+    def only(self, masks: list[DialogueSet]) -> "_Options":
+        """With these masks, one for each opening, in place of their own."""
+        openings = [(edge, mask) for (edge, _), mask in zip(self.openings, masks, strict=True) if mask]
+        return _Options(openings, list(compress(self.sources, masks)))
+
+    def among(self, dialogues: DialogueSet) -> "_Options":
+        return self.only([mask & dialogues for _, mask in self.openings])
 
 
 def choose(
@@ -45,34 +70,39 @@ def choose(
     graph, allowed = dialogues.graph, Allowed(dialogues.known_to(speaker))
     graph.trim()
     at = {node: mask for node, mask in dialogues.at.items() if node.speaker == speaker}
-    fresh, repeats = _openings(dialogues, at, allowed, dialogues.said_at)
+    fresh, said = _options(dialogues, at, allowed, dialogues.said_at)
     speaking = union(at.values())
     height = len(graph.ladders[speaker])
 
-    first = search(graph, fresh, speaker, allowed, [speaking] * height)
-    searches: list[tuple[Found, Openings]] = []
-    rungs, detours = first.rungs, 0
+    first = search(graph, fresh.openings, speaker, allowed, [speaking] * height)
+    searches: list[tuple[Found, _Options]] = [(first, fresh.only(first.best))]
+    rungs, detours, repeats = first.rungs, 0, 0
     if wander:
-        cheapest = _by_step(first.openings)
-        slower = [(edge, without(mask & wander, cheapest.get(edge.step, 0))) for edge, mask in fresh]
-        found = search(graph, _only(slower, wander), speaker, allowed, [mask & wander for mask in rungs])
-        searches.append((found, found.openings))
+        slower = fresh.only(
+            [(mask ^ best) & wander for (_, mask), best in zip(fresh.openings, first.best, strict=True)]
+        )
+        found = search(graph, slower.openings, speaker, allowed, [mask & wander for mask in rungs])
         detours = union(found.rungs)
-    searches.append((first, _only(first.openings, without(speaking, detours)) if detours else first.openings))
-    stuck = without(speaking, union(rungs))
-    if stuck:
-        found = search(graph, _only(repeats, stuck), speaker, allowed, [stuck] * height)
-        searches.append((found, found.openings))
+        searches = [(first, searches[0][1].among(speaking ^ detours)), (found, slower.only(found.best))]
+    if stuck := without(speaking, union(rungs)):
+        said = said.among(stuck)
+        found = search(graph, said.openings, speaker, allowed, [stuck] * height)
+        searches.append((found, said.only(found.best)))
         rungs = [mask | more for mask, more in zip(rungs, found.rungs, strict=True)]
-        stuck = without(stuck, union(rungs))
+        repeats = union(found.rungs)
 
-    best = _by_step([opening for _, openings in searches for opening in openings])
-    acts = pick_evenly(_prefer_unsaid(best, dialogues.said[speaker], graph.negotiation), random)
+    picked = pick_evenly(_by_place([best for _, best in searches], dialogues, speaker), random)
+    taken: list[Taken] = []
     traced = []
-    for found, openings in searches if plans else ():
-        chosen = [(edge, taken) for edge, mask in openings if (taken := mask & acts.get(edge.step, 0))]
-        traced += found.plans(chosen)
-    return Choice(acts, rungs, detours, stuck, traced)
+    for found, (openings, sources) in searches:
+        chosen = [
+            (node, edge, both)
+            for (edge, mask), (node, place) in zip(openings, sources, strict=True)
+            if place in picked and (both := mask & picked[place])
+        ]
+        taken += chosen
+        traced += found.plans([(edge, mask) for _, edge, mask in chosen]) if plans else ()
+    return Choice(taken, rungs, detours, repeats, stuck ^ repeats, traced)
 
 
 def take_turn(
@@ -94,9 +124,8 @@ def take_turn(
             choice = choose(dialogues, speaker, random_at(random, len(choices)), search=search, plans=plans)
         else:
             choice = choose(dialogues, speaker, random, wander=wander, search=search, plans=plans)
-        if choice.stuck:
-            dialogues.drop(choice.stuck)
-        dialogues.say(choice.acts)
+        dialogues.at = {node: mask for node, mask in dialogues.at.items() if node.speaker != speaker}
+        dialogues.follow(choice.taken)
         choices.append(choice)
     return choices
 
@@ -104,48 +133,53 @@ def take_turn(
 def feasible(
     dialogues: Dialogues, among: DialogueSet, search: Search = batched_search, known_to: int | None = None
 ) -> DialogueSet:
-    """The dialogues in which a deal and the end can be reached: with both sides' facts known, or just one role's."""
-    dialogues.graph.trim()
-    allowed = Allowed(dialogues.truth if known_to is None else dialogues.known_to(known_to))
-    openings, _ = _openings(dialogues, {dialogues.graph.start: among}, allowed, {})
-    return search(dialogues.graph, openings, FEASIBLE, allowed, [among]).rungs[0]
+    """The dialogues in which a deal and the end can be reached from the start.
+
+    That is with both sides' facts known, or else just with what one role knows at the start.
+    """
+    start = dialogues.afresh()
+    start.graph.trim()
+    allowed = Allowed(start.truth if known_to is None else start.known_to(known_to))
+    options, _ = _options(start, {start.graph.start: among}, allowed, {})
+    return search(start.graph, options.openings, FEASIBLE, allowed, [among]).rungs[0]
 
 
-def _openings(
-    dialogues: Dialogues, at: dict[Node, DialogueSet], allowed: Allowed, said_at: dict[bytes, dict[int, DialogueSet]]
-) -> tuple[Openings, Openings]:
-    """The allowed acts: those not yet said from the same node, and the others."""
-    fresh, repeats = [], []
+def _options(
+    dialogues: Dialogues, at: Layer, allowed: Allowed, said_at: dict[bytes, dict[int, DialogueSet]]
+) -> tuple[_Options, _Options]:
+    """The allowed steps: those whose act has not been said from the same node, and the others."""
+    fresh, repeats = _Options([], []), _Options([], [])
     operators = len(dialogues.graph.negotiation.task.operators)
     for node, here in at.items():
         said = said_at.get(node.key, {})
-        for edge in dialogues.graph.edges(node):
-            mask = here & allowed[edge.guard]
+        for place, edge in enumerate(dialogues.graph.edges(node)):
+            if not (mask := here if edge.guard is OPEN else here & allowed[edge.guard]):
+                continue
             if (number := edge.step % operators) in said and (again := mask & said[number]):
-                repeats.append((edge, again))
-                mask ^= again
-            if mask:
-                fresh.append((edge, mask))
-        dialogues.check_room(len(fresh))
+                repeats.openings.append((edge, again))
+                repeats.sources.append((node, place))
+                if not (mask := mask ^ again):
+                    continue
+            fresh.openings.append((edge, mask))
+            fresh.sources.append((node, place))
+        dialogues.check_room(len(fresh.openings))
     return fresh, repeats
 
 
-def _only(openings: Openings, among: DialogueSet) -> Openings:
-    return [(edge, left) for edge, mask in openings if (left := mask & among)]
+def _by_place(best: list[_Options], dialogues: Dialogues, speaker: int) -> dict[int, DialogueSet]:
+    """What is left to chance, by the place of an edge at its node: acts never said, for those who have any.
 
-
-def _by_step(openings: Openings) -> dict[int, DialogueSet]:
-    masks: dict[int, DialogueSet] = {}
-    for (number, _, _, _), mask in openings:
-        masks[number] = masks[number] | mask if number in masks else mask
-    return masks
-
-
-def _prefer_unsaid(
-    acts: dict[int, DialogueSet], said: dict[int, DialogueSet], negotiation: Negotiation
-) -> dict[int, DialogueSet]:
-    unsaid = {step: without(mask, said.get(negotiation.operator_of(step), 0)) for step, mask in acts.items()}
-    content = union(unsaid.values())
-    if content == union(acts.values()):
-        return unsaid
-    return {number: unsaid[number] | without(mask, content) for number, mask in acts.items()}
+    A dialogue stands at one node, so a place tells the act, and there are far fewer places than acts.
+    """
+    said, operators = dialogues.said[speaker], len(dialogues.graph.negotiation.task.operators)
+    every: dict[int, DialogueSet] = {}
+    old: dict[int, DialogueSet] = {}
+    for openings, sources in best:
+        for (edge, mask), (_, place) in zip(openings, sources, strict=True):
+            every[place] = every[place] | mask if place in every else mask
+            if (number := edge.step % operators) in said and (again := mask & said[number]):
+                old[place] = old[place] | again if place in old else again
+    if not old:
+        return every
+    content = union(mask ^ old[place] if place in old else mask for place, mask in every.items())
+    return {place: mask ^ (old[place] & content) if place in old else mask for place, mask in every.items()}

@@ -1,11 +1,16 @@
 """A batch of dialogues in progress: where each stands, and what has been said and revealed in it."""
 
-from collections.abc import Mapping
+import copy
+from collections.abc import Iterable, Mapping
 
 from .beliefs import CommonGround
 from .search.batches import MASK_BYTES, TooWide
-from .search.graph import Graph, Guard, Node
+from .search.graph import OPEN, Edge, Graph, Guard, Node
 from .search.masks import BeliefState, DialogueSet, Flags, pack, union, without
+
+
+Taken = tuple[Node, Edge, DialogueSet]
+"""A node, one of its edges, and the dialogues that take it."""
 
 
 class Dialogues:
@@ -13,11 +18,22 @@ class Dialogues:
         """`scenarios` is [private facts, dialogues]. A role's rows are read only when that role's view is asked for."""
         self.graph = graph
         self.size = scenarios.shape[1]
-        self.everyone = (1 << self.size) - 1
-        true = pack(scenarios)
-        self.truth = BeliefState(true, [self.everyone ^ mask for mask in true], self.everyone)
-        self.beliefs = CommonGround(graph.negotiation, self.truth)
-        self.at: dict[Node, DialogueSet] = {graph.start: self.everyone}
+        everyone = self.everyone = (1 << self.size) - 1
+        true, task = pack(scenarios), graph.negotiation.task
+        true += (everyone if task.initial >> fact & 1 else 0 for fact in range(len(true), graph.flags.bit_length()))
+        self.truth = BeliefState(true, [everyone ^ mask for mask in true], everyone)
+        """The drawn facts, and the graph's flags as they are at the start."""
+        self._begin()
+
+    def afresh(self) -> "Dialogues":
+        """The same dialogues before anything is said."""
+        start = copy.copy(self)
+        start._begin()
+        return start
+
+    def _begin(self) -> None:
+        self.beliefs = CommonGround(self.graph.negotiation, self.truth)
+        self.at: dict[Node, DialogueSet] = {self.graph.start: self.everyone}
         """The dialogues that go on, by node."""
         self.deals = 0
         """The dialogues that have ended in a deal."""
@@ -42,7 +58,10 @@ class Dialogues:
         return union(mask for node, mask in self.at.items() if node.speaker == speaker)
 
     def hear(self, operators: Mapping[int, DialogueSet], going_on: DialogueSet = 0) -> None:
-        """Each dialogue in a mask of `operators` says that one. Its turn ends, unless it is among those `going_on`."""
+        """Each dialogue in a mask of `operators` says that one. Its turn ends, unless it is among those `going_on`.
+
+        Where an action keeps the floor, this needs a graph with no flags.
+        """
         negotiation, steps = self.graph.negotiation, dict(operators)
         for number, mask in operators.items():
             if any(number in keeps for keeps in negotiation.keeps_floor):
@@ -55,31 +74,45 @@ class Dialogues:
 
     def say(self, steps: Mapping[int, DialogueSet]) -> None:
         """Each dialogue in a mask of `steps` takes that step. The others stay where they are."""
-        operator_of = self.graph.negotiation.operator_of
-        after: dict[Node, DialogueSet] = {}
-        guards: dict[Guard, DialogueSet] = {}
+        taken: list[Taken] = []
+        staying: dict[Node, DialogueSet] = {}
         for node, here in self.at.items():
-            said = self.said[node.speaker]
-            said_here = self.said_at.setdefault(node.key, {})
-            self._room += len(said_here)
-            for step, guard, target, _ in self.graph.edges(node):
-                if step in steps and (mask := here & steps[step]):
-                    number = operator_of(step)
+            for edge in self.graph.edges(node):
+                if edge.step in steps and (mask := here & steps[edge.step]):
+                    taken.append((node, edge, mask))
                     here ^= mask
-                    said[number] = said.get(number, 0) | mask
-                    said_here[number] = said_here.get(number, 0) | mask
-                    guards[guard] = guards.get(guard, 0) | mask
-                    if not target.status.ended:
-                        after[target] = after.get(target, 0) | mask
-                    elif target.status.deal:
-                        self.deals |= mask
             if here:
-                after[node] = after.get(node, 0) | here
-            self._room -= len(said_here)
-            self.check_room(len(after))
-        for guard, mask in guards.items():
-            self.beliefs.reveal(guard.condition, mask)
-        self.at = after
+                staying[node] = here
+        self.at = staying
+        self.follow(taken)
+
+    def follow(self, taken: Iterable[Taken]) -> None:
+        """Take these edges. Their dialogues must have been removed from `at`."""
+        graph, at, operators = self.graph, self.at, len(self.graph.negotiation.task.operators)
+        guards: dict[Guard, DialogueSet] = {}
+        reached: dict[Node, DialogueSet] = {}
+        for node, (step, guard, target, _), mask in taken:
+            number, said, said_here = step % operators, self.said[node.speaker], self.said_at.setdefault(node.key, {})
+            said[number] = said[number] | mask if number in said else mask
+            self._room -= number not in said_here
+            said_here[number] = said_here[number] | mask if number in said_here else mask
+            if guard is not OPEN:
+                guards[guard] = guards[guard] | mask if guard in guards else mask
+            reached[target] = reached[target] | mask if target in reached else mask
+        self.beliefs.reveal(guards)
+        changed = 0
+        for node, mask in reached.items():
+            if flags := node.state & graph.flags:
+                changed |= self.beliefs.raise_flags(flags, mask)
+                node = graph.node(node.state ^ flags, node.floor)
+            if not node.status.ended:
+                at[node] = at[node] | mask if node in at else mask
+            elif node.status.deal:
+                self.deals |= mask
+        # Flags are never deleted, so a dialogue that has gained one is in none of its earlier states again.
+        for said_here in self.said_at.values() if changed else ():
+            said_here.update({number: without(mask, changed) for number, mask in said_here.items()})
+        self.check_room(len(at))
 
     def check_room(self, masks: int) -> None:
         """Ask for a narrower batch if this many masks, beside the history's, would take too much memory."""

@@ -1,7 +1,9 @@
 """Whole dialogues between two planners, as operator numbers."""
 
+from collections import deque
+from functools import reduce
 from itertools import groupby
-from operator import itemgetter
+from operator import and_, itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,6 +18,8 @@ from .search.graph import Graph
 from .search.masks import DialogueSet, Flags, Numbers, Random64, labels, pack, union, unpack, without
 
 MAX_TURNS = 500
+MAX_REPEATS = 30
+"""A dialogue is endless once this many turns in a row have begun with an act already said from the same state."""
 
 T = TypeVar("T", bound=np.generic)
 
@@ -41,7 +45,7 @@ class Played(NamedTuple):
     dead_ends: Flags
     """Dialogues whose speaker could reach no rung."""
     endless: Flags
-    """Dialogues that were still going after MAX_TURNS."""
+    """Dialogues that were still going after MAX_TURNS, or after MAX_REPEATS."""
     drawn: Any = None
     """The scenarios as their domain drew them, for whoever words the dialogues."""
 
@@ -81,11 +85,12 @@ def play(
 ) -> Played:
     """Play the dialogues with these `numbers`. Raises `TooWide` if they are too many: see `Batches`."""
     size = len(numbers)
-    dialogues = Dialogues(graph, scenarios)
+    dialogues = Dialogues(graph.fastest if search is batched_search else graph, scenarios)
     ties, whims = tie_streams(seed, numbers), streams(seed, "detours", numbers)
     rows: list[_Row] = []
     plan_list: dict[tuple[int, tuple[int, ...]], int] = {}
-    dead_ends = 0
+    dead_ends = looping = 0
+    repeating: deque[DialogueSet] = deque([0] * MAX_REPEATS, MAX_REPEATS)
     for turn in range(MAX_TURNS):
         if not dialogues.at:
             break
@@ -97,10 +102,14 @@ def play(
             planned = labels(by_plan, size) if plans else None
             rows.append(_Row(turn, labels(_by_operator(choice, graph.negotiation), size), choice.detours, planned))
             dead_ends |= choice.stuck
+        repeating.append(choices[0].repeats)
+        if stalled := reduce(and_, repeating) & union(dialogues.at.values()):
+            looping |= stalled
+            dialogues.drop(stalled)
 
     deals = dialogues.deals
     possible = deals | feasible(dialogues, without(dialogues.everyone, deals), search)
-    flags = unpack([deals, possible, dead_ends, union(dialogues.at.values())], size)
+    flags = unpack([deals, possible, dead_ends, looping | union(dialogues.at.values())], size)
     acts, turns, wandered, planned = _tables(rows, size)
     return Played(numbers, scenarios, acts, turns, wandered, planned, list(plan_list), *flags)
 
@@ -116,8 +125,8 @@ class _Row(NamedTuple):
 
 def _by_operator(choice: Choice, negotiation: Negotiation) -> dict[int, DialogueSet]:
     masks: dict[int, DialogueSet] = {}
-    for step, mask in choice.acts.items():
-        number = negotiation.operator_of(step)
+    for _, edge, mask in choice.taken:
+        number = negotiation.operator_of(edge.step)
         masks[number] = masks[number] | mask if number in masks else mask
     return masks
 
@@ -130,7 +139,7 @@ def _by_plan(
     A turn's plan is its steps but the last, and then the plan that the last one begins.
     """
     masks: dict[int, DialogueSet] = {}
-    begun: dict[tuple[int, ...], DialogueSet] = {(): union(choices[0].acts.values())}
+    begun: dict[tuple[int, ...], DialogueSet] = {(): union(choices[0].rungs)}
     for choice in choices:
         going_on: dict[tuple[int, ...], DialogueSet] = {}
         for steps, mask in choice.plans:

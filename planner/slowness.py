@@ -20,14 +20,8 @@ def slow_spots(definition: Definition, graph: Graph) -> Iterator[str]:
         return f"{name.place}: " if isinstance(name, Word) else ""
 
     if graph.large:
-        states = graph.states()
-        varied = {
-            name: {state & facts for state in states}
-            for name, facts in task.predicates.items()
-            if facts & ~task.derived
-        }
-        name = max(varied, key=lambda each: len(varied[each]))
-        most = max(map(int.bit_count, varied[name]))
+        name, combinations = graph.most_varied()
+        most = max(map(int.bit_count, combinations))
         cure = (
             f"up to {most} of its facts hold at once. If it only records what was said, never delete it, and test it "
             "only in preconditions and goals; better still, drop it, since both sides remember what was revealed"

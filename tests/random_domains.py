@@ -23,10 +23,11 @@ def ground(patterns):
 
 
 class RandomDomain:
-    def __init__(self, seed, strips=False, history=False, keeps=False):
+    def __init__(self, seed, strips=False, history=False, keeps=False, flags=False):
         """With `strips`, only what pyperplan can be given: no derived predicates, conditional effects or costs.
 
         With `history`, acts also set, clear and are barred by facts that nothing else tests.
+        With `flags`, those facts are never cleared, and some acts and goals need them.
         With `keeps`, some actions keep the floor, for any action or for a few.
         """
         self.rng = rng = random.Random(seed)
@@ -47,6 +48,9 @@ class RandomDomain:
                 precondition = precondition[: rng.randint(2, 3)]
                 effects = [self.effect(public, scope) for _ in range(rng.randint(1, 3))]
                 effects += [("deal",), ("over",)][: rng.choice((0, 0, 0, 1, 2))]
+                if flags:
+                    precondition = ("and", precondition, ("or", self.literal([("h", "?")], scope), self.literal(own[role], scope)))
+                    effects += [("h", rng.choice([*scope, *ITEMS]))] * rng.randint(0, 1)
                 if history:
                     precondition = ("and", precondition, ("or", ("not", ("h", rng.choice(ITEMS))), (rng.choice("pq"),)))
                     effects.append(self.literal([("h", "?")], scope))
@@ -55,7 +59,7 @@ class RandomDomain:
         self.ladders = [
             [
                 ("and", ("deal",), ("over",), self.formula(public + own[role], [], 1)),
-                self.formula(public, [], 1),
+                self.formula(public + [("h", "?")] * flags, [], 1),
                 ("over",),
             ]
             for role in (0, 1)

@@ -129,6 +129,7 @@ def test_no_result_depends_on_the_batch_on_pruning_or_on_the_cache(seed, monkeyp
 
 def test_guidance_by_the_sketch_changes_no_result(monkeypatch):
     fallbacks = []
+    monkeypatch.setattr(graph.Graph, "keeps_history", True)
     monkeypatch.setattr(guided, "sweep", lambda on, *rest: fallbacks.append(on.large) or sweep.sweep(on, *rest))
     for seed in range(500, 560):
         files = RandomDomain(seed, history=True, keeps=seed % 3 == 0).files()
@@ -136,3 +137,28 @@ def test_guidance_by_the_sketch_changes_no_result(monkeypatch):
         guided_domain.graph.large = True
         assert results(guided_domain, seed, 0, 20) == results(domain_of(files), seed, 0, 20), seed
     assert 50 < sum(fallbacks) < len(fallbacks) / 2  # Some sketches promised too much, and most did not.
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_keeping_flags_beside_the_private_facts_changes_no_result(monkeypatch, large):
+    monkeypatch.setattr(graph, "_FEWEST_FLAGS", 1)
+    flagged = 0
+    for seed in range(600 + large, 650, 2):
+        files = RandomDomain(seed, flags=True, keeps=seed % 3 == 0).files()
+        plain = results(domain_of(files), seed, 0, 20)
+        domain = domain_of(files)
+        domain.graph.large = True
+        domain.graph.fastest.large = large
+        flagged += domain.graph.fastest is not domain.graph
+        assert results(domain, seed, 0, 20) == plain, seed
+    assert flagged > 15
+
+
+def test_searching_rung_by_rung_changes_no_result(monkeypatch):
+    monkeypatch.setattr(sweep, "_FEWEST_NODES", 1)
+    for seed in range(700, 730):
+        files = RandomDomain(seed, history=seed % 2 == 0, keeps=seed % 3 == 0).files()
+        plain = results(domain_of(files), seed, 0, 20)
+        with monkeypatch.context() as patch:
+            patch.setattr(search, "sweep", lambda *question, while_small: sweep._rung_by_rung(*question) if question[1] else sweep.sweep(*question))
+            assert results(domain_of(files), seed, 0, 20) == plain, seed

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...planner.play import MAX_TURNS, Played
+from ...planner.play import Played
 from ...runtime.errors import HopelessError
 from ..record import TurnRecord
 from ..transcript import format_goals, format_turn
@@ -62,7 +62,7 @@ def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int,
         moving = [position for position, turn in enumerate(turns) if turn["act"]]
         turns = turns[: moving[min(returns[2] if len(returns) > 2 else 40, len(moving)) - 1] + 1]
         why = (
-            f"... and still no end after {MAX_TURNS} turns. Each side keeps hoping for an act that the other never "
+            f"... and still no end after {len(acts)} turns. Each side keeps hoping for an act that the other never "
             "says: let a refusal test the private fact behind it, or record in the state that it was asked."
         )
     title = f"{kind} in domain '{domain.name}' (seed {seed}, dialogue {played.numbers[dialogue]}):"

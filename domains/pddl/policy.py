@@ -35,7 +35,7 @@ def replay(graph: Graph, scenarios: Flags, histories: Sequence[History]) -> Dial
                 if left:
                     going_on[step] |= mask
                 step += 1
-    dialogues = Dialogues(graph, scenarios)
+    dialogues = Dialogues(graph if any(graph.negotiation.keeps_floor) else graph.fastest, scenarios)
     for operators, mask in zip(said, going_on, strict=True):
         dialogues.hear(operators, mask)
     return dialogues

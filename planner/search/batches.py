@@ -11,7 +11,7 @@ WIDEST = 1 << 15
 MASK_BYTES = 48_000_000
 """What the masks of one search, or of one batch's history, may take."""
 
-_FIRST = 64
+_FIRST = 256
 
 
 class TooWide(LimitError):

@@ -7,25 +7,34 @@ from typing import NamedTuple
 
 from ...runtime.errors import LimitError
 from ...runtime.memo import Memo
-from ..condition import NEVER, Condition, FactSet, untangle
+from ..condition import ALWAYS, NEVER, Condition, FactSet, bits, untangle
 from ..negotiation import Negotiation
 from .masks import BeliefState, DialogueSet, union
+from .relaxed import Relaxation
 from .successors import Successors
 
 FEASIBLE = 2
 """Ladders 0 and 1 are the roles'. This one has a single rung: a deal and the end."""
 
 _CACHE_BYTES = 60_000_000
-_LARGE_NODES = 20_000
+_FEW_NODES = 2_000
+_LARGE_NODES = 10_000
+_FEWEST_FLAGS = 8
+_MOST_OPENED = 200
 
 
 class Guard:
     """What a condition asks of the private facts, once the public state is known."""
 
-    __slots__ = ("condition",)
+    __slots__ = ("condition", "false", "true")
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
+        self.true = tuple(bits(condition.true))
+        self.false = tuple(bits(condition.false))
+
+
+OPEN = Guard(ALWAYS)
 
 
 class Allowed(dict[Guard, DialogueSet]):
@@ -90,34 +99,71 @@ class Move(NamedTuple):
 
 
 class Graph:
-    def __init__(self, negotiation: Negotiation) -> None:
+    def __init__(self, negotiation: Negotiation, flags: FactSet = 0) -> None:
+        """`flags` are public facts that are never deleted. Dialogues keep them beside their private facts, and guards
+        test them, so dialogues that differ only in their flags share a node. A node has those that a plan has set.
+        """
         self.negotiation = negotiation
+        self.flags = flags
         task, roles = negotiation.task, negotiation.roles
         self.ladders = (roles[0].ladder, roles[1].ladder, (negotiation.closed_deal,))
+        self._task = task
         self._node_bytes = 250 + len(task.facts) // 4
-        self._public = task.public
+        self._basic = task.public & ~task.derived
         self._floor_bits = (len(negotiation.floors) - 1).bit_length()
         self._key_bytes = (len(task.facts) + self._floor_bits + 7) // 8
-        self._successors = [Successors(task, floor.operators) for floor in negotiation.floors]
+        self._successors = [Successors(task, floor.operators, flags) for floor in negotiation.floors]
         self.large = False
         """Whether the graph has ever had a great many nodes."""
         self._nodes: dict[bytes, Node] = {}
         self._edges = 0
         self._guards = Memo(_guard)
-        self._fixed_guards: dict[int, Guard | None] = {}
+        self._varying = [self._unsettled(operator.precondition) for operator in task.operators]
+        self._guards_at = Memo(self._guard_at, 1 << 17)
         self._statuses = Memo(self._status, 1 << 14)
-        self._telling = negotiation.ends.mentioned() | task.goal.mentioned()
-        for ladder in self.ladders:
-            for rung in ladder:
-                self._telling |= rung.mentioned()
+        conditions = (negotiation.ends, task.goal, *itertools.chain(*self.ladders))
+        self._telling = union(condition.mentioned() for condition in conditions)
+
+    def _unsettled(self, precondition: Condition) -> FactSet:
+        """The public facts on which an operator's guard depends, once `Successors` has let it through."""
+        return (
+            union(part.mentioned() for part in precondition.unless) & self._task.public | precondition.true & self.flags
+        )
 
     @property
     def start(self) -> Node:
-        return self.node(self.negotiation.task.initial, 0)
+        return self.node(self._task.initial & ~self.flags, 0)
 
     @property
     def fastest(self) -> "Graph":
-        return self
+        """The graph to play new dialogues on: this one, until it has grown so that one with flags would do better."""
+        crowded = self.large or len(self._nodes) > _FEW_NODES + 2 * len(self._task.operators)
+        return self._flagged if crowded else self
+
+    @cached_property
+    def _flagged(self) -> "Graph":
+        task = self._task
+        tests = [
+            self.negotiation.ends,
+            task.goal,
+            *(condition for stratum in task.strata for _, condition in stratum.rules),
+        ]
+        tests += (change.condition for operator in task.operators for change in operator.changes)
+        flags = self._basic & ~union(condition.mentioned() for condition in tests)
+        flags &= ~union(each.delete for operator in task.operators for each in (operator, *operator.changes))
+        # Every node would have an edge for each act that only a flag opens.
+        if sum(bool(operator.precondition.true & flags) for operator in task.operators) > _MOST_OPENED:
+            flags &= ~union(operator.precondition.true for operator in task.operators)
+        return Graph(self.negotiation, flags) if flags.bit_count() >= _FEWEST_FLAGS and not self.flags else self
+
+    @cached_property
+    def relaxation(self) -> Relaxation:
+        return Relaxation(self._task, self.ladders, self._task.private | self.flags)
+
+    @cached_property
+    def keeps_history(self) -> bool:
+        """Whether the `sketch` is much smaller."""
+        return self.history.bit_count() >= _FEWEST_FLAGS
 
     @cached_property
     def history(self) -> FactSet:
@@ -141,13 +187,17 @@ class Graph:
             )
             for operator in task.operators
         )
-        return Graph(dataclasses.replace(self.negotiation, task=dataclasses.replace(task, operators=operators)))
+        return Graph(
+            dataclasses.replace(self.negotiation, task=dataclasses.replace(task, operators=operators)), self.flags
+        )
 
     def node(self, state: FactSet, floor: int) -> Node:
+        """The state's derived facts need not be up to date."""
         # Bytes, because Python hashes ints that differ in one high bit to only 61 different values.
-        key = (state << self._floor_bits | floor).to_bytes(self._key_bytes, "little")
+        key = ((state & self._basic) << self._floor_bits | floor).to_bytes(self._key_bytes, "little")
         node = self._nodes.get(key)
         if node is None:
+            state = self._task.derive(state)
             status = self._statuses[state & self._telling] if floor < 2 else _MID_TURN
             node = self._nodes[key] = Node(state, floor, self.negotiation.floors[floor].speaker, key, status)
         return node
@@ -155,19 +205,26 @@ class Graph:
     def edges(self, node: Node) -> list[Edge]:
         """The steps that the public state allows its speaker, in the order of the task's operators."""
         if node.edges is None:
-            edges = []
-            if not node.status.ended:
-                negotiation, listener, fixed = self.negotiation, 1 - node.speaker, self._fixed_guards
-                weights, keeps = negotiation.weights, negotiation.keeps_floor[node.speaker]
-                for number, state in self._successors[node.floor].expand(node.state):
-                    if guard := fixed.get(number) or self._guard_at(number, node.state):
-                        target = self.node(state, listener)
-                        edges.append(Edge(number, guard, target, weights[number]))
-                        if number in keeps and not target.status.ended:
-                            step = negotiation.going_on(number)
-                            edges.append(Edge(step, guard, self.node(state, keeps[number]), weights[step]))
+            edges, state, listener = [], node.state, 1 - node.speaker
+            negotiation, operators, guards, varying = (
+                self.negotiation,
+                self._task.operators,
+                self._guards_at,
+                self._varying,
+            )
+            weights, keeps = negotiation.weights, negotiation.keeps_floor[node.speaker]
+            for number, keep, add in () if node.status.ended else self._successors[node.floor].candidates(state):
+                if guard := guards[number, state & varying[number]]:
+                    after = (
+                        self._task.apply(operators[number], state) if operators[number].changes else state & keep | add
+                    )
+                    target = self.node(after, listener)
+                    edges.append(Edge(number, guard, target, weights[number]))
+                    if number in keeps and not target.status.ended:
+                        step = negotiation.going_on(number)
+                        edges.append(Edge(step, guard, self.node(after, keeps[number]), weights[step]))
             self._edges += len(edges)
-            self.large = self.large or len(self._nodes) > _LARGE_NODES
+            self.large = self.large or len(self._nodes) > _LARGE_NODES + 2 * len(operators)
             node.edges = edges
         return node.edges
 
@@ -183,9 +240,11 @@ class Graph:
                 moves[number] = Move(guard.condition, passed if self.edges(passed) else target, target)
         return moves
 
-    def states(self) -> list[FactSet]:
-        """The public states that the graph holds now."""
-        return [node.state for node in self._nodes.values()]
+    def most_varied(self) -> tuple[str, set[FactSet]]:
+        """The predicate whose facts differ most between the nodes, with the combinations that they have there."""
+        states = [node.state & self._basic for node in self._nodes.values()]
+        varied = ((name, {state & facts for state in states}) for name, facts in self._task.predicates.items())
+        return max(varied, key=lambda each: len(each[1]))
 
     def trim(self) -> None:
         """Forget the graph if it has outgrown its memory. Nodes that callers hold stay usable."""
@@ -195,26 +254,27 @@ class Graph:
             self._nodes = {}
             self._edges = 0
 
-    def _guard_at(self, number: int, state: FactSet) -> Guard | None:
-        operator = self.negotiation.task.operators[number]
+    def _guard_of(self, condition: Condition, state: FactSet) -> Guard | None:
+        return self._guards[condition.given(self._task.public & ~self.flags | state & self.flags, state)]
+
+    def _guard_at(self, at: tuple[int, FactSet]) -> Guard | None:
+        operator = self._task.operators[at[0]]
         try:
-            guard = self._guards[operator.precondition.given(self._public, state)]
+            passed = operator.precondition.true & self._task.public & ~self.flags
+            return self._guard_of(operator.precondition, at[1] | passed)
         except LimitError as error:
             raise LimitError(f"act {operator.act}: {error}") from None
-        if not any(part.mentioned() & self._public for part in operator.precondition.unless):
-            self._fixed_guards[number] = guard
-        return guard
 
     def _status(self, state: FactSet) -> Status:
         try:
-            guards = [[self._guards[rung.given(self._public, state)] for rung in ladder] for ladder in self.ladders]
+            guards = [[self._guard_of(rung, state) for rung in ladder] for ladder in self.ladders]
         except LimitError as error:
             raise LimitError(f"a role's goal: {error}") from None
         rungs = tuple(tuple((rung, guard) for rung, guard in enumerate(each) if guard) for each in guards)
-        return Status(self.negotiation.ends.holds(state), self.negotiation.task.goal.holds(state), rungs)
+        return Status(self.negotiation.ends.holds(state), self._task.goal.holds(state), rungs)
 
 
 def _guard(condition: Condition) -> Guard | None:
     """None if no private facts could satisfy the condition."""
     condition = untangle(condition)
-    return None if condition == NEVER else Guard(condition)
+    return None if condition == NEVER else OPEN if condition == ALWAYS else Guard(condition)

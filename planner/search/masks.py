@@ -19,6 +19,8 @@ Luck = Random64
 DialogueSet = int
 """A mask: bit i stands for dialogue i of a batch."""
 
+_LOW_DIGITS = 63
+
 _positions = Memo[int, tuple[int, ...]](lambda facts: tuple(bits(facts)), 1 << 14)
 
 
@@ -32,6 +34,15 @@ def union(masks: Iterable[int]) -> int:
 def without(mask: DialogueSet, others: DialogueSet) -> DialogueSet:
     """`mask & ~others`, which is slower because Python builds a negative number for it."""
     return mask ^ (mask & others)
+
+
+def first_only(masks: Iterable[DialogueSet]) -> list[DialogueSet]:
+    """The same masks, with each dialogue left only in the first that holds it."""
+    kept, earlier = [], 0
+    for mask in masks:
+        kept.append(without(mask, earlier))
+        earlier |= mask
+    return kept
 
 
 def pack(rows: Flags) -> list[DialogueSet]:
@@ -49,8 +60,12 @@ def unpack(masks: Sequence[DialogueSet], size: int) -> Flags:
 def labels(masks: Mapping[int, DialogueSet], size: int) -> Numbers:
     """For each dialogue, the key of the one mask that holds it, or -1."""
     digits = [0] * (max(masks, default=0) + 1).bit_length()
+    halves: dict[int, DialogueSet] = {}  # Many labels share their high digits or their low ones.
     for label, mask in masks.items():
-        for digit in _positions[label + 1]:
+        for half in ((label + 1) & _LOW_DIGITS, (label + 1) & ~_LOW_DIGITS):
+            halves[half] = halves[half] | mask if half in halves else mask
+    for half, mask in halves.items():
+        for digit in _positions[half]:
             digits[digit] |= mask
     return _numbers(digits, size) - 1
 
@@ -106,13 +121,15 @@ class BeliefState:
 
     def allows(self, condition: Condition) -> DialogueSet:
         """The dialogues in which nothing known rules the condition out. Exact if the condition is untangled."""
-        mask = self.everyone
-        for fact in _positions[condition.true]:
-            mask &= self.may_hold[fact]
-        for fact in _positions[condition.false]:
-            mask &= self.may_fail[fact]
-        for part in condition.unless:
-            mask &= self._may_refute(part)
+        hold, fail = self.may_hold, self.may_fail
+        masks = [hold[fact] for fact in _positions[condition.true]] + [
+            fail[fact] for fact in _positions[condition.false]
+        ]
+        masks += map(self._may_refute, condition.unless)
+        mask = everyone = self.everyone
+        for each in masks:
+            if each is not everyone:  # What nobody has revealed is still that very number.
+                mask = each if mask is everyone else mask & each
         return mask
 
     def _may_refute(self, condition: Condition) -> DialogueSet:

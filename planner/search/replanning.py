@@ -29,16 +29,16 @@ class PyperplanSearch:
         found: dict[tuple[int, int], list[int]] = {}
         for dialogue, positions in choices.items():
             knowledge = _knowledge(allowed.beliefs, dialogue)
-            for rung, goal in enumerate(graph.ladders[ladder]):
+            for rung, condition in enumerate(graph.ladders[ladder]):
                 if not wanted[rung] >> dialogue & 1:
                     continue
                 plans = {}
                 for position in positions:
                     number, _, node, _ = openings[position][0]
                     rest = []
-                    if node.floor > 1 or not self._judge.possible(goal, node.state, knowledge):
+                    if node.floor > 1 or not self._judge.possible(condition, node.state, knowledge):
                         moves = self._judge.steps(node.state, node.floor, knowledge)
-                        rest = self._judge.plan(node.state, node.floor, knowledge, goal, moves)
+                        rest = self._judge.plan(node.state, node.floor, knowledge, condition, moves)
                     if rest is not None:
                         plans[position] = [number, *rest]
                 if plans:
@@ -54,7 +54,7 @@ class PyperplanSearch:
             for edge, mask in chosen:
                 yield from ((tuple(found[dialogue, edge.step]), 1 << dialogue) for dialogue in bits(mask))
 
-        return Found(rungs, [(edge, mask) for (edge, _), mask in zip(openings, best, strict=True) if mask], trace)
+        return Found(rungs, best, trace)
 
 
 def _knowledge(beliefs: BeliefState, dialogue: int) -> Knowledge:

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ...runtime.memo import Memo
-from ..condition import NEVER, bits
+from ..condition import FactSet, bits
 from ..task import Task
 
 _MOST_GROUPS = 12
 _SMALLEST_GROUP = 12
 _CACHE_BYTES = 2_000_000
+
+Row = tuple[int, FactSet, FactSet]
+"""An operator's number, the facts that it leaves, and those that it adds. A plain tuple unpacks fastest."""
 
 
 class Successors:
@@ -17,16 +20,16 @@ class Successors:
     of its facts seen so far, the set of operators that it does not rule out.
     """
 
-    def __init__(self, task: Task, operators: Sequence[int]) -> None:
-        self._task = task
-        self._public = public = task.public
+    def __init__(self, task: Task, operators: Sequence[int], flags: FactSet = 0) -> None:
+        """The `flags` may hold although a state lacks them."""
+        self._task, public = task, task.public
         rows = []
         self._need_true: dict[int, int] = defaultdict(int)
         self._need_false: dict[int, int] = defaultdict(int)
         for position, index in enumerate(operators):
             operator = task.operators[index]
             rows.append((index, ~operator.delete, operator.add))
-            for fact in bits(operator.precondition.true & public):
+            for fact in bits(operator.precondition.true & public & ~flags):
                 self._need_true[fact] |= 1 << position
             for fact in bits(operator.precondition.false & public):
                 self._need_false[fact] |= 1 << position
@@ -38,7 +41,7 @@ class Successors:
         tested = sorted({*self._need_true, *self._need_false})
         size = max(_SMALLEST_GROUP, -(-len(tested) // _MOST_GROUPS))
         self._groups = [self._group(tested[start : start + size], entries) for start in range(0, len(tested), size)]
-        self._rows = Memo[int, list[tuple[int, int, int]]](lambda chosen: [rows[i] for i in bits(chosen)], 4 * entries)
+        self._rows = Memo[int, list[Row]](lambda chosen: [rows[i] for i in bits(chosen)], 4 * entries)
 
     def _group(self, facts: list[int], entries: int) -> tuple[int, Memo[int, int]]:
         needs = [(1 << fact, self._need_true[fact], self._need_false[fact]) for fact in facts]
@@ -51,20 +54,20 @@ class Successors:
 
         return sum(1 << fact for fact in facts), Memo(left, entries)
 
-    def expand(self, state: int) -> list[tuple[int, int]]:
-        """Each operator that the public state does not rule out, in order, with the state that it leads to."""
+    def candidates(self, state: FactSet) -> list[Row]:
+        """In order, the operators whose plain tests of public facts pass. Their `unless` parts are not looked at."""
         chosen = self._all
         for facts, left in self._groups:
             chosen &= left[state & facts]
+        return self._rows[chosen]
+
+    def expand(self, state: FactSet) -> list[tuple[int, FactSet]]:
+        """Each operator that applies in a task with no private facts, in order, with the state that it leads to."""
+        rows, operators = self.candidates(state), self._task.operators
         if self._plain:
-            return [(index, state & keep | add) for index, keep, add in self._rows[chosen]]
-        task = self._task
-        found = []
-        for index, _, _ in self._rows[chosen]:
-            operator = task.operators[index]
-            condition = operator.precondition
-            if not condition.unless or (
-                condition.given(self._public, state) != NEVER if task.private else condition.holds(state)
-            ):
-                found.append((index, task.apply(operator, state)))
-        return found
+            return [(index, state & keep | add) for index, keep, add in rows]
+        return [
+            (index, self._task.apply(operators[index], state))
+            for index, _, _ in rows
+            if not (condition := operators[index].precondition).unless or condition.holds(state)
+        ]
