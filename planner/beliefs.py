@@ -21,7 +21,10 @@ class CommonGround(BeliefState):
             may_fail[fact] = 0
         super().__init__(may_hold, may_fail, everyone)
 
-    def reveal(self, guards: Mapping[Guard, DialogueSet]) -> None:
+    def reveal(self, guard: Condition, mask: DialogueSet) -> None:
+        self.reveal_all({Guard(guard): mask})
+
+    def reveal_all(self, guards: Mapping[Guard, DialogueSet]) -> None:
         """Learn the literals that each guard entails, in the dialogues where its act was said.
 
         Where a guard contradicts what was revealed before, the older word is dropped.

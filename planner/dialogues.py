@@ -2,12 +2,14 @@
 
 import copy
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 from .beliefs import CommonGround
 from .search.batches import MASK_BYTES, TooWide
 from .search.graph import OPEN, Edge, Graph, Guard, Node
 from .search.masks import BeliefState, DialogueSet, Flags, pack, union, without
 
+K = TypeVar("K")
 
 Taken = tuple[Node, Edge, DialogueSet]
 """A node, one of its edges, and the dialogues that take it."""
@@ -30,6 +32,24 @@ class Dialogues:
         start = copy.copy(self)
         start._begin()
         return start
+
+    def copies(self, count: int) -> "Dialogues":
+        """Of a batch of one: that many dialogues that each stand where it does."""
+        many = copy.copy(self)
+        many.size, many.everyone = count, (everyone := (1 << count) - 1)
+
+        def widened(masks: dict[K, DialogueSet]) -> dict[K, DialogueSet]:
+            return {key: mask * everyone for key, mask in masks.items()}
+
+        many.truth, many.beliefs = copy.copy(self.truth), copy.copy(self.beliefs)
+        for state in (many.truth, many.beliefs):
+            state.may_hold, state.may_fail = (
+                [mask * everyone for mask in side] for side in (state.may_hold, state.may_fail)
+            )
+            state.everyone = everyone
+        many.at, many.said = widened(self.at), (widened(self.said[0]), widened(self.said[1]))
+        many.said_at = {key: widened(said) for key, said in self.said_at.items()}
+        return many
 
     def _begin(self) -> None:
         self.beliefs = CommonGround(self.graph.negotiation, self.truth)
@@ -99,7 +119,7 @@ class Dialogues:
             if guard is not OPEN:
                 guards[guard] = guards[guard] | mask if guard in guards else mask
             reached[target] = reached[target] | mask if target in reached else mask
-        self.beliefs.reveal(guards)
+        self.beliefs.reveal_all(guards)
         changed = 0
         for node, mask in reached.items():
             if flags := node.state & graph.flags:

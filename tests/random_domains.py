@@ -49,7 +49,11 @@ class RandomDomain:
                 effects = [self.effect(public, scope) for _ in range(rng.randint(1, 3))]
                 effects += [("deal",), ("over",)][: rng.choice((0, 0, 0, 1, 2))]
                 if flags:
-                    precondition = ("and", precondition, ("or", self.literal([("h", "?")], scope), self.literal(own[role], scope)))
+                    precondition = (
+                        "and",
+                        precondition,
+                        ("or", self.literal([("h", "?")], scope), self.literal(own[role], scope)),
+                    )
                     effects += [("h", rng.choice([*scope, *ITEMS]))] * rng.randint(0, 1)
                 if history:
                     precondition = ("and", precondition, ("or", ("not", ("h", rng.choice(ITEMS))), (rng.choice("pq"),)))

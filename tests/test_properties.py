@@ -160,5 +160,11 @@ def test_searching_rung_by_rung_changes_no_result(monkeypatch):
         files = RandomDomain(seed, history=seed % 2 == 0, keeps=seed % 3 == 0).files()
         plain = results(domain_of(files), seed, 0, 20)
         with monkeypatch.context() as patch:
-            patch.setattr(search, "sweep", lambda *question, while_small: sweep._rung_by_rung(*question) if question[1] else sweep.sweep(*question))
+            patch.setattr(
+                search,
+                "sweep",
+                lambda *question, while_small: (
+                    sweep._rung_by_rung(*question) if question[1] else sweep.sweep(*question)
+                ),
+            )
             assert results(domain_of(files), seed, 0, 20) == plain, seed

@@ -1,20 +1,28 @@
 """The planner as one side of a dialogue whose other side may be anyone."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ...planner.choice import take_turn
 from ...planner.condition import bits
 from ...planner.dialogues import Dialogues
+from ...planner.review import review
 from ...planner.search.batches import Batches
 from ...planner.search.graph import Graph
-from ...planner.search.masks import DialogueSet, Flags, Random64, labels
+from ...planner.search.masks import DialogueSet, Flags, labels
 from ...planner.task import Act
 from ..details.responding import respond
+from ..task import Option
 from ..view import View
 from .ground import GroundDomain
+
+T = TypeVar("T")
+
+_FAULTS_OF_A_KIND = 3
 
 History = Sequence[Sequence[int]]
 """The operators of each turn so far. Turns without a move may be left out."""
@@ -41,25 +49,12 @@ def replay(graph: Graph, scenarios: Flags, histories: Sequence[History]) -> Dial
     return dialogues
 
 
-def choose_moves(
-    graph: Graph, speaker: int, scenarios: Flags, histories: Sequence[History], random: Random64
-) -> list[tuple[int, ...] | None]:
-    """The operators of a role's next turn in each dialogue, chosen as the generator does.
+class Recalled(NamedTuple):
+    """One role's views as a batch for the planner."""
 
-    There are none where the next move is the partner's. None stands for a dialogue with no rung in reach.
-    Only the role's own rows of `scenarios` are read, and the shared ones.
-    """
-    dialogues = replay(graph, scenarios, histories)
-    size, operator_of = dialogues.size, graph.negotiation.operator_of
-    moves: list[tuple[int, ...] | None] = [()] * size
-    for choice in take_turn(dialogues, speaker, random):
-        steps = labels(choice.acts, size).tolist()
-        moves = [
-            each if step < 0 else (*(each or ()), operator_of(step)) for each, step in zip(moves, steps, strict=True)
-        ]
-        for position in bits(choice.stuck):
-            moves[position] = None
-    return moves
+    dialogues: Dialogues
+    act: Callable[[int, int], Act]
+    """The act that an operator stands for, in the view at a position."""
 
 
 class PlannerPolicy:
@@ -82,18 +77,58 @@ class PlannerPolicy:
         turns = (respond(details, speaker, view, moves) for view, moves in zip(views, chosen, strict=True))
         return [acts[0] if len(acts) == 1 else acts for acts in turns]
 
-    def moves(self, speaker: int, views: Sequence[View]) -> list[tuple[Act, ...]]:
-        """The moves of one role's next turn in each view."""
+    def recall(self, speaker: int, views: Sequence[View]) -> Recalled:
+        """Only the role's own facts are filled in."""
         negotiation = self._domain.negotiation
         own, numbers, operators = negotiation.roles[speaker].facts, negotiation.numbers, negotiation.task.operators
         scenarios = np.zeros((negotiation.private_count, len(views)), np.bool_)
         vectors = np.frombuffer(b"".join([bytes(view.goal.vector) for view in views]), np.bool_)
         scenarios[own.start : own.stop] = vectors.reshape(len(views), len(own)).T
         histories = [[[numbers[act] for act in turn.acts if act in numbers] for turn in view.history] for view in views]
-        random = np.array([view.luck for view in views], np.uint64)
-        chosen = choose_moves(self._domain.graph, speaker, scenarios, histories, random)
-        # A partner can put every rung out of reach, and then any option will do.
-        return [
-            (view.options[view.luck % len(view.options)],) if turn is None else tuple(operators[n].act for n in turn)
-            for turn, view in zip(chosen, views, strict=True)
-        ]
+        return Recalled(replay(self._domain.graph, scenarios, histories), lambda number, _: operators[number].act)
+
+    def moves(self, speaker: int, views: Sequence[View]) -> list[tuple[Act, ...]]:
+        """The moves of one role's next turn in each view. There are none where the next move is the partner's."""
+        dialogues, act_of = self.recall(speaker, views)
+        operator_of = self._domain.negotiation.operator_of
+        moves: list[tuple[Act, ...]] = [()] * len(views)
+        for choice in take_turn(dialogues, speaker, np.array([view.luck for view in views], np.uint64)):
+            for position, step in enumerate(labels(choice.acts, len(views)).tolist()):
+                if step >= 0:
+                    moves[position] += (act_of(operator_of(step), position),)
+            for position in bits(choice.stuck):  # A partner can put every rung out of reach. Then any option will do.
+                options = [act for act in views[position].options if act.kind == "move"]
+                moves[position] = (options[views[position].luck % len(options)],) if options else ()
+        return moves
+
+    def review(self, view: View) -> list[Option]:
+        """The planner's best turns at a view, then a few replies with each kind of fault."""
+        speaker = self._domain.role_number(view.role)
+        dialogue, act_of = self.recall(speaker, [view])
+        if (found := review(dialogue, speaker)) is None:
+            return []
+        ladder = self._domain.scripts[speaker].goals
+        judged: list[tuple[Sequence[int], Any, str]] = [(turn, None, "") for turn in found.best]
+        for number in _some(found.violations, view):
+            judged.append(([number], "violation", f"{act_of(number, 0)} goes against the speaker's private facts."))
+        for number, rung in _some(found.concessions, view):
+            left = "none of its goals" if rung is None else f"only {ladder[rung]}"
+            reason = (
+                f"After {act_of(number, 0)} the speaker can reach {left}, where it could reach {ladder[found.rung]}."
+            )
+            judged.append(([number], "concession", reason))
+        for number in _some(found.wastes, view):
+            judged.append(([number], "waste", f"{act_of(number, 0)} leads to the same goal by a longer way."))
+        options: dict[tuple[Act, ...], Option] = {}
+        for numbers, fault, reason in judged:
+            moves = [act_of(number, 0) for number in numbers]
+            acts = respond(self._domain.details, speaker, view, moves)
+            if fault is None or moves[0] in acts:  # A move that lacks a detail gives way to asking for it.
+                options.setdefault(acts, Option(acts, fault, reason))
+        return list(options.values())
+
+
+def _some(items: list[T], view: View) -> list[T]:
+    return (
+        items if len(items) <= _FAULTS_OF_A_KIND else random.Random(len(view.history)).sample(items, _FAULTS_OF_A_KIND)
+    )
