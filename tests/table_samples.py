@@ -47,7 +47,7 @@ roles:
       budget: {pick: 1}
       drives: {chance: 0.3}
       needs: {pick: 1, weights: {"saturday, sunday": 3}}
-    points: {"(and (paid ?r) (budget ?q))": ?q - ?r}
+    points: {"(and (paid ?r) (budget ?q))": "?q - ?r"}
     says:
       ask: "A room in the {a} for {n}, please."
       take: "I'll take {h} at {r}."
@@ -55,7 +55,8 @@ roles:
   agent:
     private:
       room: {chance: 0.4}
-    points: {(paid ?r): 0.1 * ?r + 2}
+    points:
+      (paid ?r): 0.1 * ?r + 2
     says:
       offer: "I have {h}, at {h.rate}."
       full: "There is nothing else in the {a}."

@@ -38,35 +38,8 @@ roles:
     keeps-floor:
       {ask-for: &when [name-date, name-time], seek: *when, seek-in-area: *when, seek-at-price: *when, seek-food: *when,
        choose: *when, decline-time: *when, decline-date: *when, name-date: name-time}
-    says:
-      ask-for: "I'd like to book a table at {venue}."
-      seek: "I'm looking for {price} {food} food in the {area}."
-      seek-in-area: "I'm looking for {food} food in the {area}."
-      seek-at-price: "I'm looking for {price} {food} food."
-      seek-food: "I'm looking for {food} food."
-      choose: "{venue} sounds good."
-      name-date: "It's for {date}."
-      name-time: "We'd like to come at {time}."
-      take: "Yes, we'll take that."
-      decline-time: "No, we can't make {time}."
-      decline-date: "No, {date} is no good."
-      close: "Thank you, goodbye."
-      give-up: "Never mind, I'll leave it."
   desk:
     about: You take bookings for the town's restaurants. Today is Monday, March 1. Look up venues and free tables.
     private:
       free: {chance: 0.65, weights: {"friday, saturday": 0.7, "19:00 to 20:00": 0.7}}
     meanings: {free: "{venue} has a table on {date} at {time}."}
-    says:
-      suggest: "There is {venue}."
-      find-none: "I have no {price} {food} restaurant in the {area}."
-      find-none-in-area: "I have no {food} restaurant in the {area}."
-      find-none-at-price: "I have no {price} {food} restaurant."
-      ask-venue: "Where would you like to eat?"
-      ask-date: "For which day?"
-      ask-time: "At what time?"
-      confirm: "You are booked at {venue} for {date} at {time}."
-      refuse: "Sorry, {venue} is full at {time}."
-      offer-time: "That time is taken, but I have {time}."
-      offer-date: "That day is taken, but I have the same time for {date}."
-      offer-venue: "They are full then, but {venue} has a table."
