@@ -46,6 +46,13 @@ class Position(ABC):
     def broken(self, act: Act) -> str | None:
         """For an allowed move, a literal that it needs and that the speaker's facts deny. None if they permit it."""
 
+    def take(self, act: Act) -> "tuple[Position, int, bool] | None":
+        """For a turn of one option: where it leads, who moves next, and whether that is `ended` or `stuck`."""
+        if not self.allows(act) or self.broken(act):
+            return None
+        after = self.after(act)
+        return after, after.speaker, after.ended or after.stuck
+
     @abstractmethod
     def lister(self) -> Callable[[], tuple[Act, ...]]:
         """What lists the `options`. It holds none of the partner's facts, so an agent may be given it."""

@@ -68,6 +68,13 @@ class GraphPosition(Position):
     def after(self, act: Act) -> "GraphPosition":
         return GraphPosition(self._world, self.situation.moves[act].ends_turn, self.facts)
 
+    def take(self, act: Act) -> "tuple[GraphPosition, int, bool] | None":
+        move = self.situation.moves.get(act)
+        if move is None or not move.guard.holds(self.facts):
+            return None
+        node, after = move.ends_turn, GraphPosition(self._world, move.ends_turn, self.facts)
+        return after, node.speaker, node.status.ended or (not after.situation.always_open and after.stuck)
+
     def going_on(self, act: Act) -> "GraphPosition | None":
         node = self.situation.moves[act].goes_on
         return node and GraphPosition(self._world, node, self.facts)
@@ -89,11 +96,14 @@ class GraphPosition(Position):
         return not (situation.always_open or any(guard.holds(facts) for _, guard in situation.guards))
 
     def rungs(self) -> dict[str, int | None]:
-        roles, facts = self._world.negotiation.roles, self.facts
-        return {
-            role.name: next((rung for rung, guard in ladder if guard.condition.holds(facts)), None)
-            for role, ladder in zip(roles, self.situation.node.status.rungs, strict=False)
-        }
+        rungs: dict[str, int | None] = {}
+        for role, ladder in zip(self._world.negotiation.roles, self.situation.node.status.rungs, strict=False):
+            rungs[role.name] = None
+            for rung, guard in ladder:
+                if guard.condition.holds(self.facts):
+                    rungs[role.name] = rung
+                    break
+        return rungs
 
     def outcome_fields(self) -> dict[str, Any]:
         world = self._world
