@@ -16,9 +16,9 @@ from ..speaking.arrays import begins
 from ..speaking.cast import Cast
 from ..speaking.clauses import Cues, Steps, Turns
 from ..speaking.menus import Menus
-from ..speaking.saying import MOST_DIALOGUES, RecallingSpeaker, Said, Speaker
+from ..speaking.saying import MOST_DIALOGUES, MOST_RECALLED, MOST_TURNS, RecallingSpeaker, Said, Speaker
 from ..speaking.staging import Stage
-from ..speaking.turns import MOST_TURNS, OPENING
+from ..speaking.turns import OPENING
 from .drawn import Drawn, Pieces
 from .ground import GroundDomain
 
@@ -117,7 +117,7 @@ class Encoder:
         bounds = np.cumsum(self._menus.most_turns((played.acts >= 0).sum(axis=0)[chosen]))
         start = 0
         while start < len(chosen):
-            most = (bounds[start - 1] if start else 0) + MOST_TURNS
+            most = (bounds[start - 1] if start else 0) + (MOST_TURNS if self._menus.cues.chatty else MOST_RECALLED)
             stop = int(np.clip(np.searchsorted(bounds, most), start + 1, start + MOST_DIALOGUES))
             some, start = chosen[start:stop], stop
             heads = [_Lookup(_pieces(map(self._ids, (some + played.numbers.start).tolist())), _each(len(some)))]

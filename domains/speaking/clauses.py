@@ -52,6 +52,11 @@ class Turns(NamedTuple):
         starts = np.flatnonzero(begins(2 * clauses.dialogues + clauses.roles))
         return cls(clauses, starts, np.diff(starts, append=len(clauses.cues)))
 
+    def cut(self, some: slice) -> "Turns":
+        starts, sizes = self.starts[some], self.sizes[some]
+        clauses = Clauses(*(column[starts[0] : starts[-1] + sizes[-1]] for column in self.clauses))
+        return Turns(clauses, starts - starts[0], sizes)
+
     def take(self, positions: Numbers) -> "Turns":
         sizes = self.sizes[positions]
         return Turns(self.clauses.take(runs(self.starts[positions], sizes)[0]), np.cumsum(sizes) - sizes, sizes)

@@ -15,7 +15,9 @@ from .turns import OPENING, TurnWriter, Worded
 from .wording import count_wordings
 
 MOST_DIALOGUES = 1 << 13
-"""In one call."""
+MOST_TURNS = 1 << 18
+MOST_RECALLED = 1 << 16
+"""The most dialogues and turns in one call, and the most turns for a `RecallingSpeaker`."""
 
 TRIES = 24
 """A turn that repeats a sentence is worded again, at most this often."""
@@ -47,12 +49,14 @@ class _Store:
         self.records = Column(np.object_)
         self.sentences = np.zeros((0, 1), np.uint32)
 
-    def add(self, worded: Worded) -> Numbers:
-        first, (count, width) = len(self.records), worded.sentences.shape
-        self.records.extend(worded.records)
-        self.sentences = grown(self.sentences, first + count, width)
-        self.sentences[first : first + count, :width] = worded.sentences
-        return np.arange(first, first + count)
+    def add(self, blocks: list[Worded]) -> Numbers:
+        first = len(self.records)
+        total, width = sum(len(each.records) for each in blocks), max(each.sentences.shape[1] for each in blocks)
+        self.sentences = grown(self.sentences, first + total, width)
+        for records, sentences in blocks:
+            self.sentences[len(self.records) :][: len(records), : sentences.shape[1]] = sentences
+            self.records.extend(records)
+        return np.arange(first, first + total)
 
     def unrepeated(
         self, sides: Numbers, numbers: Numbers, varies: Flags, reword: Callable[[Numbers, int], Numbers]
@@ -175,11 +179,11 @@ def _keys(digests: Random64, variants: Numbers) -> Random64:
 
 
 def _repeats(sides: Numbers, sentences: NDArray[np.uint32]) -> Numbers:
-    """The turns that hold a sentence that their side has said before. There are at most 2**16 turns."""
-    labels = sides << 48 | np.arange(len(sides))
-    keys = []
+    """The turns that hold a sentence that their side has said before."""
+    labels = (sides << 32).view(np.uint64) * np.uint64(MOST_TURNS) | np.arange(len(sides), dtype=np.uint64)
+    keys = []  # Each is a side, a sentence's digest and a turn, from its high bits to its low ones.
     for column in sentences.T:
         filled = np.flatnonzero(column)
-        keys.append(labels.take(filled) | column.take(filled).astype(np.int64) << 16)
+        keys.append(labels.take(filled) | column.take(filled).astype(np.uint64) * np.uint64(MOST_TURNS))
     ordered = np.sort(np.concatenate(keys))
-    return np.unique(ordered[1:][ordered[1:] ^ ordered[:-1] < 1 << 16] & 0xFFFF)
+    return np.unique(ordered[1:][ordered[1:] ^ ordered[:-1] < MOST_TURNS] % np.uint64(MOST_TURNS)).view(np.int64)

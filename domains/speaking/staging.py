@@ -4,6 +4,7 @@ Nothing here changes a move, and what a side says depends only on what has been 
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -29,6 +30,13 @@ _TAKES_NOTE = (0.3, 0.0, 0.5)  # Of an answer to its side question.
 _READS_BACK = (0.15, 0.0, 0.3)
 
 _MOST_QUESTIONS = 2
+_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
+
+
+@cache
+def _bounds(chances: tuple[float, ...]) -> Random64:
+    """The numbers that a random one stays below with these chances."""
+    return np.array([int(chance * 2**64) for chance in chances], np.uint64)
 
 
 class Stage:
@@ -40,7 +48,7 @@ class Stage:
         """Each argument has an item for each dialogue. `values` is [dialogues, details]: positions in `Cues.values`."""
         self._menus, self._cues, self._traits, self._values = menus, menus.cues, traits, values
         self._random = random
-        self._draws = np.zeros(len(random), np.int64)
+        self._states = random.copy()
         self._told = np.zeros(len(random), np.int64)
         self._offers = np.zeros(len(random), np.int64)  # The details that the speaker means to give in this turn.
         self._small_talk = {name: np.zeros((2, len(random)), np.int64) for name in (QUESTION.name, CHAT.name)}
@@ -61,7 +69,8 @@ class Stage:
         while len(at):
             taken = np.empty(len(at), np.int64)
             for role in (0, 1):
-                own = np.flatnonzero(steps.roles[at] == role)
+                if not len(own := np.flatnonzero(steps.roles[at] == role)):
+                    continue
                 step = at[own]
                 here, first = steps.dialogues[step], firsts[step]
                 if first.any():
@@ -86,11 +95,11 @@ class Stage:
         alone = self._some(role, here[opening & (not self._menus.greets_in_moves[role])], "manner", _GREETS_ALONE)
         self._aside(role, alone, GREET.name)
         self._aside(1 - role, alone, GREET.name, "alone")
-        fresh = here[~self._spoke[role, here]]
+        spoke = self._spoke[role][here]
+        fresh = here[~spoke]
         if not self._menus.greets_in_moves[role]:
             self._aside(role, self._some(role, fresh, "manner", _GREETS), GREET.name)
-        later = np.setdiff1d(here[~closing], fresh, assume_unique=True)
-        later = later[self._spoke[1 - role, later]] if role else np.setdiff1d(later, here[opening], assume_unique=True)
+        later = here[spoke & ~opening & ~closing]
         self._exchange(role, self._some(role, later, "questions", _QUESTIONS), QUESTION.name, _MOST_QUESTIONS)
         self._exchange(role, self._some(role, later, "manner", _CHATS), CHAT.name, 1)
 
@@ -127,7 +136,7 @@ class Stage:
 
     def _offer(self, role: int, here: Numbers) -> None:
         """Draws the details that a role will give unasked: the next few in the order of their declaration."""
-        if self._traits[role] is None:
+        if self._traits[role] is None or not len(here):
             return
         for position, group in enumerate(self._menus.groups[role]):
             untold = group & ~self._told[here]
@@ -150,29 +159,30 @@ class Stage:
 
     def _say(self, role: int, here: Numbers, cues: Numbers, steps: Numbers | None = None) -> None:
         """Adds a clause. A side that corrects itself may get a detail in it wrong, and then puts that right."""
-        given = self._cues.masks[cues] & self._menus.own[role]
-        self._told[here] |= given
-        self._offers[here] &= ~given
-        self._spoke[role, here] = True
-        wrong = given & self._menus.correctable
-        wrong &= -wrong
-        if len(slips := np.flatnonzero(wrong)):
+        self._spoke[role][here] = True
+        wrong = given = self._cues.masks[cues] & self._menus.own[role]
+        if telling := bool(given.any()):
+            self._told[here] |= given
+            self._offers[here] &= ~given
+            wrong = given & self._menus.correctable
+            wrong &= -wrong
+            slips = wrong.nonzero()[0]
             wrong[slips] *= self._chance(role, here[slips], "corrects", _CORRECTS)
         self._rows.append((here, cues, np.full(len(here), -1) if steps is None else steps, wrong))
-        if len(slips := np.flatnonzero(wrong)):
+        if telling and len(slips := wrong.nonzero()[0]):
             corrections = self._menus.details(role, CORRECT, wrong[slips], self._draw(here[slips]))
             self._rows.append((here[slips], corrections, np.full(len(slips), -1), np.zeros(len(slips), np.int64)))
 
     def _draw(self, here: Numbers) -> Random64:
-        """Each dialogue's next random number."""
-        self._draws[here] += 1
-        return random_at(self._random[here], self._draws[here])
+        """Each dialogue's next random number, whose high half is well mixed: a step of Knuth's MMIX generator."""
+        states = self._states[here] = self._states[here] * _MULTIPLIER + _INCREMENT
+        return states
 
     def _chance(self, role: int, here: Numbers, trait: str, chances: Sequence[float]) -> Flags:
         traits = self._traits[role]
         if traits is None or not len(here):
             return np.zeros(len(here), np.bool_)
-        return pick(self._draw(here), 1000) < (np.array(chances) * 1000)[traits[trait][here]]
+        return self._draw(here) < _bounds(tuple(chances))[traits[trait][here]]
 
     def _some(self, role: int, here: Numbers, trait: str, chances: Sequence[float]) -> Numbers:
         return here[self._chance(role, here, trait, chances)]

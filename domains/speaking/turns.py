@@ -16,8 +16,9 @@ from .grammar import Grammar, Pieces
 from .personas import TRAITS, Delivery
 from .templates import mean_length
 
-MOST_TURNS = 1 << 16
-"""In one call."""
+_BLOCK = 4096
+_JOINED = 4096
+"""Turns are written in blocks, and pieces joined in runs, of these sizes, which stay in the processor's cache."""
 
 _DELIVERIES = list(TRAITS["delivery"])
 STYLES = 2 * len(_DELIVERIES)
@@ -100,8 +101,12 @@ class TurnWriter:
             for name, args in acts or [(cue.name, [])]
         ]
 
-    def write(self, turns: Turns, styles: Numbers, random: Random64, told: Numbers | None = None) -> Worded:
+    def write(self, turns: Turns, styles: Numbers, random: Random64, told: Numbers | None = None) -> list[Worded]:
         """Each argument has an item for each turn. `told` has a bit for each detail of the turn's `state`."""
+        blocks = (slice(start, start + _BLOCK) for start in range(0, len(styles), _BLOCK))
+        return [self._write(turns.cut(at), styles[at], random[at], None if told is None else told[at]) for at in blocks]
+
+    def _write(self, turns: Turns, styles: Numbers, random: Random64, told: Numbers | None) -> Worded:
         clauses, starts, sizes = turns
         everyone = np.arange(len(starts))
         owners = np.repeat(everyone, sizes)
@@ -132,7 +137,9 @@ class TurnWriter:
             groups += self._state(told, clauses.values[starts + sizes - 1])
         pieces, owner = (np.concatenate(column) for column in zip(*groups, strict=True))
         ordered = pieces.take(np.argsort(owner.astype(np.uint16), kind="stable"))
-        records = b"".join(self._pieces.data[ordered].tolist()).split(b"\n")
+        data = self._pieces.data.array
+        joined = [b"".join(data.take(ordered[at : at + _JOINED]).tolist()) for at in range(0, len(ordered), _JOINED)]
+        records = b"".join(joined).split(b"\n")
         return Worded(records[:-1], self._sentences(text, speaking, len(starts)))
 
     def _symbols_of(self, keys: Numbers) -> Numbers:
