@@ -74,7 +74,7 @@ def test_a_dialogue_is_played_through_the_server(server):
 def test_object_division_is_talked_over_and_then_stated(server):
     def answer(body):
         last = body["messages"][-1]["content"]
-        if "not understood" in last:
+        if body["messages"][-2:][0]["content"] == "I take it all.":
             return says("`no deal`")
         return says("I take it all." if "talk is over" in last else "<selection>")
 
@@ -116,7 +116,7 @@ def test_the_prompt_holds_its_own_side_alone():
 def test_every_action_has_an_example(name):
     domain = load_domain(name)
     (message,) = Prompt(domain).messages(view(domain.roles[1]))
-    assert message["content"].count("\n- ") == len(domain.scripts[1].says)
+    assert message["content"].count("\n- ") == len(domain.actions(1)) >= len(domain.scripts[1].says)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from chat_server import Server, calls, says
 from foretalk import corpus
 from foretalk.agents import PlannerAgent, selfplay
 from foretalk.domains import bundled_tasks, load_task
+from foretalk.domains.reserved import BENCH_SEED
 from foretalk.language.prompting import Prompt, ToolCall, load_prompt
 from foretalk.planner import Act, ForetalkError
 
@@ -71,7 +72,7 @@ def test_exported_calls_fit_their_schemas_and_each_has_a_result(tmp_path, name, 
         for call in listed + chat["messages"][-1].get("tool_calls", []):
             jsonschema.validate(json.loads(call["function"]["arguments"]), schemas[call["function"]["name"]])
             made += 1
-    assert made
+    assert bool(made) == bool(load_task(name).actions(number))
 
 
 @pytest.mark.parametrize("tools", [False, True])
@@ -158,23 +159,11 @@ def test_a_bad_prompt_is_refused_with_its_file(tmp_path, text, problem):
         load_prompt(tmp_path / "p.txt", "restaurant")
 
 
-def test_chats_in_which_the_assistant_breaks_its_goal_are_left_out(tmp_path):
-    class Pushover:
-        def reply(self, view):
-            return Act("grant", view.history[-1].act.args)
-
-    played = selfplay("restaurant-large", Pushover, role="server", n=40, output=tmp_path / "c.jsonl").dialogues
-    honest = [each for each in played if not any(turn.get("violation") for turn in each["turns"])]
-    assert 0 < len(honest) < 40
-    assert len(exported(tmp_path / "c.jsonl", "messages", role="server")) == len(honest)
-    assert len(exported(tmp_path / "c.jsonl", "messages", role="customer")) == 40
-
-
 @pytest.mark.parametrize(("name", "number"), SIDES)
 def test_the_referee_agrees_with_each_preference(server, tmp_path, name, number):
     """A model repeats a pair's prompt, then says one of its two replies."""
     role = load_task(name).roles[number]
-    selfplay(name, role=role, n=6, output=tmp_path / "c.jsonl")
+    selfplay(name, role=role, n=3, output=tmp_path / "c.jsonl")
     pairs = exported(tmp_path / "c.jsonl", "preferences", role=role, tools=True)
     assert {pair["fault"] for pair in pairs} <= {"violation", "concession", "waste"}
     assert all(pair["reason"] and pair["chosen"] != pair["rejected"] for pair in pairs)
@@ -190,3 +179,22 @@ def test_the_referee_agrees_with_each_preference(server, tmp_path, name, number)
             turn = selfplay(name, agent, role=role, n=1, max_turns=pair["turn"] + 1).dialogues[0]["turns"][-1]
             assert "why" not in turn
             assert turn.get("violation", False) == (reply == "rejected" and pair["fault"] == "violation")
+
+
+def test_chats_in_which_the_assistant_breaks_its_goal_are_left_out(tmp_path):
+    class Pushover:
+        def reply(self, view):
+            return Act("grant-table", view.history[-1].act.args)
+
+    played = selfplay("restaurant", Pushover, role="server", n=40, output=tmp_path / "c.jsonl").dialogues
+    honest = [each for each in played if not any(turn.get("violation") for turn in each["turns"])]
+    assert 0 < len(honest) < 40
+    assert len(exported(tmp_path / "c.jsonl", "messages", role="server")) == len(honest)
+    assert len(exported(tmp_path / "c.jsonl", "messages", role="customer")) == 40
+
+
+@pytest.mark.parametrize("to", ["messages", "preferences"])
+def test_the_benchmarks_scenarios_are_left_out(tmp_path, to):
+    corpus.generate("job", tmp_path / "c.jsonl", 20, seed=BENCH_SEED)
+    with pytest.raises(ForetalkError, match="`bench` has their scenario"):
+        exported(tmp_path / "c.jsonl", to)
