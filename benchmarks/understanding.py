@@ -1,231 +1,143 @@
-"""How well and how fast the built-in understanding reads a file of labelled paraphrases.
+"""How well and how fast a reader reads labelled turns.
 
-python benchmarks/understanding.py benchmarks/paraphrases/test.jsonl
-python benchmarks/understanding.py benchmarks/paraphrases/development.jsonl --fit
-python benchmarks/understanding.py benchmarks/paraphrases/test.jsonl --rasa   # after: foretalk rasa setup
+python benchmarks/understanding.py benchmarks/paraphrases/chat.txt      # model-written, model-labelled lines
+python benchmarks/understanding.py --sgd DATA/sgd/dev                   # people's turns
 """
 
 import argparse
-import dataclasses
-import gc
-import json
+import re
 import sys
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-from measure import header, row, run, use_one_core
-from numpy.typing import NDArray
-from scipy.optimize import minimize
+from measure import header, row, use_one_core
+from people_turns import sgd_lines
 
 from foretalk.agents.nlu import load_understanding
-from foretalk.agents.rasa_environment import serve_rasa, train_rasa
-from foretalk.corpus import dialogues, generate
-from foretalk.corpus.exports import export
 from foretalk.domains import Domain, load_domain
-from foretalk.language import BuiltinUnderstanding, Heard
-from foretalk.language.reading.paraphrases import Candidate, choose
+from foretalk.domains.view import Turn
+from foretalk.language import BuiltinUnderstanding, Heard, Reading
 from foretalk.planner.task import Act
-from foretalk.simulator.intervals import paired_share, share
+from foretalk.simulator.domain_referee import allowed_after
+from foretalk.simulator.intervals import share
 
-_PENALTY = 0.3
-_VERDICTS = ("right", "unclear", "misread")
-_FIRST_TEXT = """
-import sys, time
-from foretalk.domains import load_domain
-from foretalk.language import BuiltinUnderstanding, Heard
-reader = BuiltinUnderstanding(load_domain(sys.argv[1]))
-began = time.process_time()
-reader.read([Heard(0, "Well, let me think about that.", {})])
-print(time.process_time() - began)
-"""
+FOLDER = Path(__file__).with_name("paraphrases")
+HELD_OUT = (3, 5, 10, 12, 14, 16, 19, 20)
+"""The numbers of the files of sgd/dev that nothing was tuned on."""
+SGD_DOMAINS = {
+    "salon": ("time", "ask-slot book say-full suggest agree turn-down ask-other finish"),
+    "viewing": ("date", "enquire schedule unavailable propose-day confirm-day reject-day swap-day sign-off"),
+}
+_YES = re.compile(r"\((accept|agree|book|buy|confirm|give|grant|include|pay|schedule|sell|sign(?!-off)|take)\b")
+_VERDICTS = ("right", "unclear", "misread", "a false yes")
 
 
 class Case(NamedTuple):
     domain: str
+    history: Sequence[str]
+    text: str
+    labels: Sequence[str | None]
+    """Each way to read it rightly, as its moves joined by "+". None stands for no move."""
     kind: str
-    heard: Heard
-    label: str | None
 
 
-def hear(domain: Domain, history: Sequence[str], text: str) -> Heard:
-    graph, operators = domain.graph, domain.negotiation.task.operators
-    node = graph.start
-    for said in history:
-        following = [after for number, _, after, _ in graph.edges(node) if str(operators[number].act) == said]
-        if not following:
-            raise SystemExit(f"{domain.name}: {said} is not allowed in the history {history}")
-        node = following[0]
-    allowed: dict[str, list[Act]] = {}
-    for number, *_ in graph.edges(node):
-        allowed.setdefault(operators[number].act.name, []).append(operators[number].act)
-    return Heard(node.speaker, text, allowed)
+@cache
+def domain_named(name: str) -> Domain:
+    return load_domain(FOLDER / name if (FOLDER / name).is_dir() else name)
 
 
-def load(file: Path) -> tuple[dict[str, Domain], list[Case]]:
-    lines = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
-    domains = {name: load_domain(name) for name in dict.fromkeys(line["domain"] for line in lines)}
-    cases = [
-        Case(line["domain"], line["kind"], hear(domains[line["domain"]], line["history"], line["text"]), line["act"])
-        for line in lines
-    ]
-    for case in cases:
-        if case.label not in {None, *(str(act) for acts in case.heard.allowed.values() for act in acts)}:
-            raise SystemExit(f'{case.domain}: the label {case.label} of "{case.heard.text}" is not allowed')
-    return domains, cases
+def read_cases(file: Path) -> Iterator[Case]:
+    """`== DOMAIN | (move) (move)` sets the state. Each line after it is `TEXT => MOVE`, or `-` for none."""
+    name, history = "", []
+    for line in file.read_text(encoding="utf-8").splitlines():
+        if line.startswith("== "):
+            name, history = line[3:].split("|")[0].strip(), re.findall(r"\(.*?\)", line)
+        elif line and not line.startswith("# "):
+            text, labels = line.rsplit(" => ", 1)
+            moves = [None if each == "-" else f"({each.replace('+', ')+(')})" for each in labels.split("/")]
+            yield Case(name, history, text, moves, name)
 
 
-def versions(domains: dict[str, Domain]) -> Iterator[tuple[str, dict[str, BuiltinUnderstanding]]]:
-    """Readers of the domains as they are, and as an author would have them at first."""
-    yield "as written", {name: BuiltinUnderstanding(domain) for name, domain in domains.items()}
-    for version, kept in (("without examples", None), ("one template an action", 1)):
-        readers = {}
-        for name, domain in domains.items():
-            scripts = tuple(
-                script._replace(examples={}, says={action: some[:kept] for action, some in script.says.items()})
-                for script in domain.scripts
-            )
-            readers[name] = BuiltinUnderstanding(dataclasses.replace(domain, scripts=scripts))
-        yield version, readers
+def sgd_cases(folder: Path) -> Iterator[Case]:
+    """Each distinct turn once. Questions outnumber all else, so only every eighth is taken."""
+    files = [file for number in HELD_OUT for file in folder.glob(f"dialogues_{number:03}.json*")]
+    if not files:
+        raise SystemExit(f"{folder} has none of the held-out files")
+    for name, (slot, actions) in SGD_DOMAINS.items():
+        lines = {line.text: line for line in sgd_lines(files, domain_named(name), slot, actions.split())}
+        for at, line in enumerate(lines.values()):
+            if line.act or at % 8 == 0:
+                yield Case(name, line.history, line.text, [line.act], line.kind)
 
 
-def tabulate(title: str, cases: list[Case], readings: list[str | None]) -> None:
-    header([title, "lines", *_VERDICTS])
-    verdicts = [
-        "right" if reading == case.label else "misread" if reading else "unclear"
-        for case, reading in zip(cases, readings, strict=True)
-    ]
-    for group in ("all", *dict.fromkeys(case.domain for case in cases), *sorted({case.kind for case in cases})):
-        some = [each for case, each in zip(cases, verdicts, strict=True) if group in ("all", case.domain, case.kind)]
-        row(group, len(some), *(share(some.count(each), len(some)).format(".1%") for each in _VERDICTS))
+def hear(case: Case) -> Heard:
+    domain, history = domain_named(case.domain), []
+    position = domain.scenarios(0, range(1)).positions()[0]
+    for said in case.history:
+        name, *args = said.strip("()").split()
+        act = Act(name, tuple(args))
+        if not position.allows(act):
+            raise SystemExit(f"{case.domain}: {said} is not allowed in the history {case.history}")
+        history.append(Turn.of(domain.roles[position.speaker], domain.wording(position.speaker, act), [act]))
+        position = position.after(act)
+    return Heard(position.speaker, case.text, position.allowed, history, {}, partial(allowed_after, position))
 
 
-def score(domains: dict[str, Domain], cases: list[Case], *, show_errors: bool) -> None:
-    timings = []
-    for version, readers in versions(domains):
-        readings, seconds = [], []
-        for case in cases:
-            start = time.process_time()
-            (reading,) = readers[case.domain].read([case.heard])
-            seconds.append(time.process_time() - start)
-            readings.append(str(reading.act) if reading else None)
-        timings = timings or seconds
-        tabulate(version, cases, readings)
-        for case, reading in zip(cases, readings, strict=True):
-            if show_errors and reading != case.label:
-                print(f'{case.domain}: "{case.heard.text}" is {case.label}, but was read as {reading}')
-    print(f"\nOther wording: {np.median(timings) * 1e3:.1f} ms a text (median).")
+def verdict(case: Case, reading: Reading | None) -> str:
+    moves = [str(act) for act in reading.acts if act.kind == "move"] if reading else []
+    if ("+".join(moves) or None) in case.labels:
+        return "right"
+    if not moves:
+        return "unclear"
+    return "a false yes" if any(map(_YES.match, moves)) else "misread"
 
 
-def time_first_text(domain: str) -> None:
-    """In a new process, with an empty cache folder and then with the one that it filled."""
-    header(["first other wording", "CPU s"])
-    with tempfile.TemporaryDirectory() as folder:
-        for title in ("empty cache", "filled cache"):
-            command = ("/usr/bin/env", f"FORETALK_CACHE={folder}", sys.executable, "-c", _FIRST_TEXT, domain)
-            row(title, f"{float(run(*command).output):.1f}")
-
-
-def beside_rasa(domains: dict[str, Domain], cases: list[Case]) -> None:
-    """Rasa is trained on each domain's export, which holds the templates and examples that ours learns from."""
-    readings: dict[str, list[str | None]] = {"built in": [], "Rasa": []}
-    cases = [case for name in domains for case in cases if case.domain == name]
-    for name, domain in domains.items():
-        heard = [case.heard for case in cases if case.domain == name]
-        with tempfile.TemporaryDirectory() as folder:
-            generate(domain, n=1000, seed=1, output=Path(folder, "corpus.jsonl"))
-            export(Path(folder, "corpus.jsonl"), "rasa", project := Path(folder, "bot"))
-            train_rasa(project)
-            with serve_rasa(project) as server:
-                for some, spec in zip(readings.values(), ("builtin", server.spec), strict=True):
-                    some += [each and str(each.act) for each in load_understanding(spec, domain).read(heard)]
-    for title, some in readings.items():
-        tabulate(title, cases, some)
-    right = ([each == case.label for each, case in zip(some, cases, strict=True)] for some in readings.values())
-    print(f"\nRight, built in less Rasa, paired: {paired_share(*right).format('+.1%')}")
-
-
-def seconds_each(reader: BuiltinUnderstanding, batch: list[Heard]) -> float:
-    gc.collect()  # A full collection in mid-batch takes longer than the batch.
-    start = time.process_time()
-    reader.read(batch)
-    return (time.process_time() - start) / len(batch)
-
-
-def time_templates(domains: dict[str, Domain]) -> None:
-    header(["template wording", "new text, µs", "seen before, µs"])
-    for name, domain in domains.items():
-        heard: dict[str, Heard] = {}
-        for dialogue in dialogues(domain, 500, seed=1):
-            history = []
-            for turn in dialogue["turns"]:
-                assert turn["act"]
-                if turn["text"] not in heard:
-                    heard[turn["text"]] = hear(domain, history, turn["text"])
-                history.append(str(Act(turn["act"]["name"], tuple(turn["act"]["args"]))))
-        batch = list(heard.values())
-        runs = [[seconds_each(reader, batch) for _ in range(2)] for reader in map(BuiltinUnderstanding, [domain] * 5)]
-        row(name, *(f"{seconds * 1e6:.1f}" for seconds in np.median(runs, axis=0)))
-
-
-def fit_weights(samples: list[tuple[Case, list[Candidate]]], names: list[str]) -> dict[str, float]:
-    """A conditional logit: the weights under which the labels are likeliest, less a penalty on their squares."""
-    width = 1 + max(len(candidates) for _, candidates in samples)
-    evidence = np.zeros((len(samples), width, len(names)))  # [samples, candidates and then "unclear", kinds]
-    present, right = np.zeros((2, len(samples), width), bool)
-    for at, (case, candidates) in enumerate(samples):
-        for place, candidate in enumerate(candidates):
-            evidence[at, place] = [candidate.evidence[name] for name in names]
-            present[at, place], right[at, place] = True, (candidate.act and str(candidate.act)) == case.label
-        present[at, -1], right[at, -1] = True, case.label is None
-    usable = right.any(axis=1)
-    evidence, present, right = evidence[usable], present[usable], right[usable]
-
-    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        odds = np.exp(evidence @ weights)
-        every, good = ((odds * mask).sum(axis=1, keepdims=True) for mask in (present, right))
-        slope = np.einsum("sc,sck->k", odds * (present / every - right / good), evidence)
-        return np.log(every / good).sum() + _PENALTY * weights @ weights, slope + 2 * _PENALTY * weights
-
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return dict(zip(names, fitted.round(2).tolist(), strict=True))
-
-
-def fit(domains: dict[str, Domain], cases: list[Case]) -> None:
-    """Print WEIGHTS for language/paraphrases.py, and each domain's score under weights fitted to the others."""
-    found = {
-        version: [(case, readers[case.domain].paraphrases.candidates(*case.heard)) for case in cases]
-        for version, readers in versions(domains)
-    }
-    samples = [sample for some in found.values() for sample in some]
-    names = next(list(candidates[0].evidence) for _, candidates in samples if candidates)
-    weights = {name: fit_weights([each for each in samples if each[0].domain != name], names) for name in domains}
-    for version, some in found.items():
-        readings = [choose(candidates, weights[case.domain]) for case, candidates in some]
-        tabulate(f"{version}, weights from the other domains", cases, [each and str(each[0]) for each in readings])
-    print(f"\nWEIGHTS = {json.dumps(fit_weights(samples, names), indent=4)}")
+def score(cases: list[Case], spec: str | None, *, show_errors: bool) -> dict[str, float]:
+    """Print the table, and return the shares of all cases. A false yes also counts as misread."""
+    verdicts: list[tuple[Case, str]] = []
+    starts, seconds = [], 0.0
+    for name in dict.fromkeys(case.domain for case in cases):
+        some = [case for case in cases if case.domain == name]
+        heard, began = list(map(hear, some)), time.process_time()
+        reader = load_understanding(spec, domain_named(name)) or BuiltinUnderstanding(domain_named(name))
+        reader.read([Heard(0, "Well, let me think about that.", {})])
+        starts.append(time.process_time() - began)
+        readings = reader.read(heard)
+        seconds += time.process_time() - began - starts[-1]
+        for case, reading in zip(some, readings, strict=True):
+            verdicts.append((case, verdict(case, reading)))
+            if show_errors and verdicts[-1][1] != "right":
+                print(f'{name}: "{case.text}" is {case.labels[0]}, but was read as {reading and reading.act}')
+    header(["turns", "count", *_VERDICTS])
+    groups = ("all", *sorted({case.domain for case in cases}), *sorted({c.kind for c in cases if c.kind != c.domain}))
+    counts = {}
+    for group in groups:
+        found = [each for case, each in verdicts if group in ("all", case.domain, case.kind)]
+        counts[group] = {each: found.count(each) + (each == "misread") * found.count("a false yes") for each in _VERDICTS}
+        row(group, len(found), *(share(count, len(found)).format(".1%") for count in counts[group].values()))
+    print(f"\nCPU time: {seconds / len(cases) * 1e3:.1f} ms a turn, after {starts[0]:.1f} s for the first.")
+    return {each: count / len(cases) for each, count in counts["all"].items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--errors", action="store_true", help="list the lines that are not read right")
-    parser.add_argument("--fit", action="store_true", help="fit the weights of the evidence to this file")
-    parser.add_argument("--rasa", action="store_true", help="train Rasa on each domain, and score it beside ours")
+    parser.add_argument("files", type=Path, nargs="*")
+    parser.add_argument("--sgd", type=Path, help="the folder of the Schema-Guided Dialogue data set's dev split")
+    parser.add_argument("--nlu", help="another reader than the built-in one, as for selfplay")
+    parser.add_argument("--errors", action="store_true", help="list the turns that are not read right")
+    parser.add_argument("--check", type=float, nargs=3, metavar=("RIGHT", "MISREAD", "YES"), help="fail past these shares")
     options = parser.parse_args()
     use_one_core()
-    domains, cases = load(options.file)
-    if options.fit:
-        fit(domains, cases)
-    elif options.rasa:
-        beside_rasa(domains, cases)
-    else:
-        score(domains, cases, show_errors=options.errors)
-        time_first_text(cases[0].domain)
-        time_templates(domains)
+    cases = [*(case for file in options.files for case in read_cases(file)), *(sgd_cases(options.sgd) if options.sgd else ())]
+    if not cases:
+        parser.error("give a file of lines, or --sgd")
+    shares = score(cases, options.nlu, show_errors=options.errors)
+    if options.check:
+        right, misread, false_yes = options.check
+        sys.exit(shares["right"] < right or shares["misread"] > misread or shares["a false yes"] > false_yes)
 
 
 if __name__ == "__main__":

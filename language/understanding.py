@@ -11,7 +11,10 @@ from .heard import MAX_TEXT, NOT_UNDERSTOOD, Heard, Reading, Unclear
 from .reading.exact import TemplateReader
 
 if TYPE_CHECKING:
-    from .reading.paraphrases import ParaphraseReader
+    from .reading.free_text import FreeTextReader
+
+VERSION = 2
+"""Of the built-in reader. It goes up whenever a change could move a score."""
 
 
 class Understanding(Protocol):
@@ -62,28 +65,37 @@ class BuiltinUnderstanding(Interpreter):
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._templates = TemplateReader(domain)
-        self.name = "builtin"
+        self.name = f"builtin (version {VERSION})"
 
     @cached_property
-    def paraphrases(self) -> "ParaphraseReader":
-        from .reading.encoder import chosen_folder, load_encoder
-        from .reading.paraphrases import ParaphraseReader
+    def free_text(self) -> "FreeTextReader":
+        from .reading.free_text import FreeTextReader
 
-        return ParaphraseReader(self._domain, load_encoder(chosen_folder()))
+        return FreeTextReader(self._domain, self._templates)
+
+    def exactly(self, heard: Heard) -> Reading | Unclear | None:
+        """What can be said of a text with no model, or None if it needs one."""
+        return _without_model(heard.text) or self._templates.read(heard)
 
     def interpret(self, heard: Sequence[Heard]) -> list[Reading | Unclear]:
-        return [_without_model(each.text) or self._templates.read(each) or self._free(each) for each in heard]
+        found = list(map(self.exactly, heard))
+        free = [each for each, reading in zip(heard, found, strict=True) if reading is None]
+        rest = iter(self.free_text.read(free) if free else ())
+        return [reading or next(rest) for reading in found]
 
-    def _free(self, heard: Heard) -> Reading | Unclear:
-        found = self.paraphrases.read(*heard)
-        return Reading(*found) if found else Unclear()
+    def readings(self, heard: Heard) -> list[Reading]:
+        found = super().readings(heard)
+        others = [] if _without_model(heard.text) else self.free_text.alternatives(heard)
+        return found + [each for each in others if not found or each.act != found[0].act]
 
     def contradictions(self, claims: Sequence[tuple[Heard, Sequence[Act]]]) -> list[str | None]:
         """For each text with the acts that its speaker named, what its words say instead, if they clearly do."""
-        readings = self.read([heard for heard, _ in claims])
+        readings = self.interpret([heard for heard, _ in claims])
         return [
-            f"its words say {reading.act}" if reading and reading.exact and reading.act not in acts else None
-            for reading, (_, acts) in zip(readings, claims, strict=True)
+            self.free_text.contradiction(heard.role, reading, acts)
+            if isinstance(reading, Reading) and (reading.broke or reading.act not in (None, *acts))
+            else None
+            for reading, (heard, acts) in zip(readings, claims, strict=True)
         ]
 
 

@@ -71,9 +71,9 @@ class DomainReferee(Referee[DomainEpisode]):
         drawn, numbers = played.drawn, played.numbers
         records = [drawn.goals(0), drawn.goals(1)]
         for at, details in enumerate(self._details.draw(self.seed, numbers) if self._details else ()):
-            for some, own in zip(records, details, strict=True):
+            for role, some, own in zip(self.roles, records, details, strict=True):
                 if own:
-                    some[at].setdefault("details", own)
+                    some[at]["details"] = own | (drawn.given[at][role].get("details", {}) if drawn.given else {})
         goals = [list(map(partial(_goal, partial(self.domain.goal_text, role)), records[role])) for role in (0, 1)]
         lengths = np.where(played.agreed, played.lengths, math.nan).tolist()
         wordings = streams(self.seed, "wording", numbers).tolist()
@@ -87,7 +87,7 @@ class DomainReferee(Referee[DomainEpisode]):
         return episodes
 
     def options(self, episode: DomainEpisode) -> Callable[[], tuple[Act, ...]]:
-        moves = episode.position.options if episode.speaker == episode.mover else tuple
+        moves = episode.position.lister() if episode.speaker == episode.mover else tuple
         if self._details is None:
             return moves
         details, told, own = self._details, episode.told, _own_details(episode)
@@ -121,7 +121,7 @@ class DomainReferee(Referee[DomainEpisode]):
             self.repeat(episode, Said(speaker, text, acts, spans))
 
     def _heard(self, episode: DomainEpisode, text: str) -> Heard:
-        then = partial(_allowed_after, episode.position)
+        then = partial(allowed_after, episode.position)
         return Heard(episode.speaker, text, _allowed(episode), episode.history, episode.told.state, then)
 
     def _read(self, speeches: Sequence[tuple[DomainEpisode, Speech]]) -> list[Reading | Unclear]:
@@ -215,7 +215,7 @@ def _allowed(episode: DomainEpisode) -> Allowed:
     return episode.position.allowed if episode.speaker == episode.mover else _NO_MOVES
 
 
-def _allowed_after(position: Position, moves: Sequence[Act]) -> Allowed:
+def allowed_after(position: Position, moves: Sequence[Act]) -> Allowed:
     for act in moves:
         if (after := position.going_on(act)) is None:
             return _NO_MOVES

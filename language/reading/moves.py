@@ -1,39 +1,51 @@
-"""What a sentence does in any negotiation: agree, refuse, propose and so on. Learnt from the phrasebook."""
+"""The general moves that a clause can make in any negotiation, and the kinds of thing that a word can be."""
 
-from functools import cache
-
-import numpy as np
-
-from .classifier import Classifier
-from .encoder import Encoder, Vectors
-from .negation import plainer
-from .phrasebook import PHRASEBOOK
-from .tokens import tokenize, wording
-
-_IDLE_KINDS = ("stall", "chat", "aside")
-MOVES = [*(kind for kind in PHRASEBOOK if kind not in _IDLE_KINDS), "idle"]
-AGREE, REFUSE, PROPOSE = map(MOVES.index, ("agree", "refuse", "propose"))
-QUESTIONS = [PROPOSE, MOVES.index("ask")]
-"""The moves that call for an answer."""
-IDLE = MOVES.index("idle")
-"""The move that is no act."""
+from enum import Enum
 
 
-class Moves:
-    def __init__(self, encoder: Encoder) -> None:
-        phrases = PHRASEBOOK | {"idle": [text for kind in _IDLE_KINDS for text in PHRASEBOOK[kind]]}
-        labels = [label for label, move in enumerate(MOVES) for _ in phrases[move]]
-        sentences = [plainer([token.word for token in tokenize(text)]) for move in MOVES for text in phrases[move]]
-        self._vectors = encoder.learn([wording(words) for words in sentences])
-        self.chances = Classifier(sentences, self._vectors, labels).chances
-        self._starts = np.searchsorted(labels, range(len(MOVES)))
-        said = {word for words, label in zip(sentences, labels, strict=True) if label != IDLE for word in words}
-        self.words = frozenset(said)
-        """The words of everyday negotiation."""
+class Move(str, Enum):
+    YES = "yes"
+    """Accepting: "that works", "I'll take it"."""
+    OK = "ok"
+    """A yes only if nothing else is said: "okay", "great", "of course"."""
+    DONE = "done"
+    """Reporting that it has been done: "you're booked"."""
+    HAVE = "have"
+    """Saying that something is to be had: "7 is free"."""
+    NO = "no"
+    LACK = "lack"
+    """A no that may be about something else: "they don't have live music"."""
+    SORRY = "sorry"
+    PROPOSE = "propose"
+    """Asking for something or offering it."""
+    CHANGE = "change"
+    """Proposing it in place of something else: "make it 8"."""
+    INSIST = "insist"
+    CONDITION = "condition"
+    ALTERNATIVES = "alternatives"
+    """Asking what else there is."""
+    MORE = "more"
+    """Handing the word over: "anything else?", "what do you think?"."""
+    QUESTION = "question"
+    REQUEST = "request"
+    """Asking for what the speaker needs in order to go on: "may I have your name?"."""
+    CHECK = "check"
+    """Asking to confirm or repeat."""
+    STALL = "stall"
+    GREET = "greet"
+    THANK = "thank"
+    BYE = "bye"
+    LEAVE = "leave"
+    """Giving up."""
+    FILLER = "filler"
+    """Forms of address, and words such as "well" or "if possible"."""
+    CHAT = "chat"
+    INFORM = "inform"
 
-    def likeness(self, vector: Vectors) -> Vectors:
-        """For each move, the cosine of its nearest phrase."""
-        return np.maximum.reduceat(self._vectors @ vector, self._starts)
 
+MOVES = tuple(Move)
+COURTESIES = (Move.GREET, Move.THANK, Move.BYE, Move.FILLER, Move.MORE)
+"""They can be added to any turn, and it means the same."""
 
-learn_moves = cache(Moves)
+TAGS = ("word", "time", "money", "people", "other", "name")
+"""What a word is. The four in the middle are for numbers that do not say so themselves."""

@@ -1,32 +1,27 @@
-"""Everyday English for the moves that any negotiation has, so that a domain with few templates is still understood."""
+"""The lines that were written for the reader, in the folder `lines`.
 
-from collections import Counter
-from functools import cache
+`[yes done]` starts a section whose lines make one of those moves. Lines are parted by " | " or a line break, and
+`{a|b}` is a choice. `x` is any value, and `@` a name. `#t`, `#m`, `#p` and `#o` are bare numbers that stand for a time,
+money, people or something else, and `#n` is one that could be any of the first three.
+"""
 
-from .phrases_answering import AGREE, REFUSE
-from .phrases_bargaining import ASK, INSIST, LEAVE, PROPOSE, THANK
-from .phrases_idle import ASIDE, CHAT, STALL
-from .tokens import tokenize
+from collections.abc import Iterator
+from pathlib import Path
 
-_PHRASES = {
-    "agree": AGREE,
-    "refuse": REFUSE,
-    "propose": PROPOSE,
-    "insist": INSIST,
-    "ask": ASK,
-    "thank": THANK,
-    "leave": LEAVE,
-    "stall": STALL,
-    "chat": CHAT,
-    "aside": ASIDE,
-}
+from .moves import Move
 
-PHRASEBOOK = {move: [phrase.strip() for phrase in phrases.split("|")] for move, phrases in _PHRASES.items()}
-
-RARE = 2
-"""A word that the phrases hold no more often than this may have a special use in a domain."""
+FOLDER = Path(__file__).with_name("lines")
 
 
-@cache
-def everyday_words() -> Counter[str]:
-    return Counter(token.word for some in PHRASEBOOK.values() for text in some for token in tokenize(text))
+def written_lines() -> Iterator[tuple[frozenset[Move], str]]:
+    """Each line as it is written, with its section's moves."""
+    for file in sorted(FOLDER.glob("*.txt")):
+        section: frozenset[Move] = frozenset()
+        for row in file.read_text(encoding="utf-8").splitlines():
+            if row.startswith("["):
+                section = frozenset(map(Move, row.strip("[]").split()))
+            elif row and not row.startswith("# "):
+                yield from ((section, line) for line in row.split(" | "))
+
+
+PHRASEBOOK = {"chat": [line for moves, line in written_lines() if Move.CHAT in moves and not {"{", "#"} & set(line)][::2]}

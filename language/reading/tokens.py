@@ -1,8 +1,9 @@
 """Text to lower-case words with their offsets: contractions are written out and typos mended."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -12,7 +13,8 @@ from ...runtime.memo import Memo
 from .quantities import WORDS
 
 _TOKEN = re.compile(
-    r"""(?P<thousands>[0-9]{1,9}(?:\.[0-9])?)k\b
+    r"""(?P<whole>[0-9]{4}-[0-9]{2}-[0-9]{2}\b|[0-9]{1,2}(?:st|nd|rd|th)\b|\b[a-z][0-9]+\b)
+    | (?P<thousands>[0-9]{1,9}(?:\.[0-9])?)k\b
     | (?P<number>[0-9]+(?:(?:\ ?:\ ?|[h.])[0-9]{2}(?![0-9])|,[0-9]{3}(?![0-9])|\.[0-9]+)*)
     | (?P<half>[ap]\ ?\.\ ?m\b(?:\.(?!\ ?(?-i:[A-Z])|$))?)
     | (?P<clock>o\W{0,3}clock\b)
@@ -23,6 +25,11 @@ _TOKEN = re.compile(
 )
 _ENDINGS = {"t": "not", "s": "is", "m": "am", "d": "would", "ll": "will", "re": "are", "ve": "have"}
 _BEFORE_NOT = {"can": "can", "won": "will", "shan": "shall", "ain": "is"}
+_BEFORE_IS = frozenset(["it", "that", "there", "here", "what", "who", "how", "where", "he", "she", "let", "name"])
+_PREDICATE = re.compile(
+    r" (?:an?|the|my|no|not|too|all|out|ok|okay|fine|good|great|perfect|free|full|gone|taken|yours|\w+(?:ed|ly|ble))\b"
+)
+"""After these, 's is a verb. Elsewhere it is a possessive, and is dropped."""
 _BEFORE_VALUE = frozenset(["for", "at", "on", "of", "about", "the", "a"])
 _SHORT_FORMS = """cant=can not, cannot=can not, wont=will not, dont=do not, doesnt=does not, didnt=did not,
     isnt=is not, arent=are not, wasnt=was not, couldnt=could not, wouldnt=would not, havent=have not, im=i am,
@@ -34,8 +41,20 @@ _SHORT_FORMS = """cant=can not, cannot=can not, wont=will not, dont=do not, does
     nope=no, nah=no, naw=no, ofcourse=of course, ofc=of course, gotta=have got to, lemme=let me,
     theyre=they are, hasnt=has not, shouldnt=should not, aint=is not, heres=here is, youll=you will, tho=though,
     tonite=tonight, cuz=because, kinda=kind of, outta=out of, tues=tuesday, weds=wednesday, thur=thursday,
-    thurs=thursday, fri=friday, outdoor=outside, outdoors=outside, indoor=inside, indoors=inside"""
+    thurs=thursday, fri=friday, okey=ok, oki=ok, yah=yes, outdoor=outside, outdoors=outside, indoor=inside, indoors=inside"""
 _SHORT: dict[str, str] = dict(re.findall(r"(\w+)=([\w ]+)", _SHORT_FORMS))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+FUNCTION_WORDS = word_set(
+    """a an the this that these those some any at by in on of for to from with near next about as and or but so if
+    then than i me my we us our you your he she him her his it they them their there here is am are was were be been
+    do does did have has had can could will would shall should may might must not no yes what which how when where
+    who why one too very just also please , . ! ?"""
+)
 
 
 class Token(NamedTuple):
@@ -49,14 +68,17 @@ def tokenize(text: str) -> list[Token]:
     for match in _TOKEN.finditer(text):
         word, span = match[0].lower(), match.span()
         if match["ending"]:
-            word, ending = match["word"].lower(), _ENDINGS.get(match["ending"].lower(), "is")
+            word, ending = _plain(match["word"]), _ENDINGS.get(match["ending"].lower(), "is")
             if ending == "not":
                 word = _BEFORE_NOT.get(word, word.removesuffix("n"))
             if word:
                 tokens.append(Token(word, *match.span("word")))
-            tokens.append(Token("us" if word == "let" else ending, *match.span("ending")))
+            if ending != "is" or word in _BEFORE_IS or _PREDICATE.match(text, match.end()):
+                tokens.append(Token("us" if word == "let" else ending, *match.span("ending")))
         elif match["word"]:
-            tokens += _written_out(Token(word, *span))
+            tokens += _written_out(Token(_plain(word), *span))
+        elif match["whole"]:
+            tokens.append(Token(word, *span))
         elif match["thousands"]:
             tokens.append(Token(str(round(1000 * float(match["thousands"]))), *span))
         elif match["title"]:
@@ -66,13 +88,15 @@ def tokenize(text: str) -> list[Token]:
         elif match["half"] or match["clock"]:
             tokens.append(Token("oclock" if match["clock"] else f"{word[0]}m", *span))
         else:
-            tokens.append(Token(word if word in ".!?$%\u20ac\u00a3" else ",", *span))
+            tokens.append(Token(word if word in ".!?$%\u20ac\u00a3" else "." if word == "\n" else ",", *span))
     return tokens
 
 
-def wording(words: Sequence[str]) -> str:
-    """The text that is encoded. A closing full stop says nothing, but would move its vector."""
-    return " ".join(words).rstrip(" .!,")
+def _plain(word: str) -> str:
+    """In lower case, with no accents."""
+    if word.isascii():
+        return word.lower()
+    return "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if each.isalpha()) or word
 
 
 def _written_out(token: Token) -> list[Token]:
@@ -82,10 +106,10 @@ def _written_out(token: Token) -> list[Token]:
 class Speller:
     """Replaces a word that is not in the dictionary by the commonest of the nearest expected words."""
 
-    def __init__(self, common: Counter[str], values: Collection[str], dictionary: Container[str]) -> None:
+    def __init__(self, common: Mapping[str, int], values: Collection[str], dictionary: Container[str]) -> None:
         self._values = {*values, *WORDS}
         self._expected = (
-            common + Counter(dict.fromkeys(self._values, 20)) + Counter(word for word in _SHORT if len(word) > 3)
+            Counter(common) + Counter(dict.fromkeys(self._values, 20)) + Counter(word for word in _SHORT if len(word) > 3)
         )
         self._words = sorted(self._expected)
         self._dictionary = dictionary
@@ -95,11 +119,15 @@ class Speller:
         self._slips |= {name[: at + 1] + name[at:]: name for name, at in names}
         self._mended = Memo(self._mend)
 
-    def mend(self, tokens: list[Token]) -> list[Token]:
+    def mend(self, tokens: list[Token], text: str = "") -> list[Token]:
+        """A word with a capital in `text` may be a name, and is only ever mended into a value."""
         mended: list[Token] = []
         for token in tokens:
             value_expected = bool(mended) and mended[-1].word in _BEFORE_VALUE
-            mended += _written_out(token._replace(word=self._mended[token.word, value_expected]))
+            word = self._mended[token.word, value_expected]
+            is_name = mended and mended[-1].word not in ".!?" and text[token.start : token.end].istitle()
+            keeps = word == token.word or (is_name and word not in self._values)
+            mended += [token] if keeps else _written_out(token._replace(word=word))
         return mended
 
     def _mend(self, said: tuple[str, bool]) -> str:

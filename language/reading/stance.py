@@ -1,0 +1,152 @@
+"""What a whole turn comes to, from its clauses: how far it says yes or no, and its asides. This needs no domain."""
+
+from collections.abc import Collection, Sequence
+
+from ...domains import asides
+from ...planner.task import Act
+from .clauses import Clause
+from .moves import COURTESIES, Move
+from .network import load_network
+from .tokens import FUNCTION_WORDS, word_set
+
+_ASKING = word_set("can could would will shall may do does is are how what why where when")
+_NEGATORS = word_set("no not never nothing none neither")
+_NONCOMMITTAL = word_set("ok right well")
+_DECLINING = word_set("ok fine right good")
+"""After a bare no, "that's ok" and "I'm good" are still a no."""
+_IN_PASSING = (*COURTESIES, Move.QUESTION, Move.OK, Move.YES, Move.DONE, Move.HAVE)
+_ALWAYS_DOUBTFUL = (Move.CONDITION, Move.NO, Move.STALL, Move.LEAVE)
+_ASIDES = {
+    asides.GREET: (Move.GREET,),
+    asides.THANK: (Move.THANK,),
+    asides.ACKNOWLEDGE: (Move.OK,),
+    asides.WAIT: (Move.STALL,),
+    asides.CHAT: (Move.CHAT, Move.INFORM),
+    asides.QUESTION: (Move.QUESTION, Move.REQUEST, Move.MORE),
+    asides.ASK_AGAIN: (Move.CHECK,),
+    asides.BYE: (Move.BYE,),
+}
+
+
+def strongest(clauses: Sequence[Clause], *moves: Move) -> float:
+    """The highest probability that any one clause makes one of these moves."""
+    return max((clause.chance(*moves) for clause in clauses), default=0.0)
+
+
+def is_question(clause: Clause) -> bool:
+    return clause.cut.asks or clause.words[0] in _ASKING
+
+
+def denies(clause: Clause) -> bool:
+    return not _NEGATORS.isdisjoint(clause.words)
+
+
+def assent(clauses: Sequence[Clause], endorsed: Collection[Clause] = (), usual: Collection[Move] = ()) -> float:
+    """From 0 to 1, how surely a turn is a yes with nothing held back.
+
+    A proposal among the `endorsed` clauses names just what is on the table, and so counts as a yes. `usual` moves are
+    part of how this yes is worded, and do not count against it.
+    """
+    best = 0.0
+    for at, clause in enumerate(clauses):
+        firm = clause.chance(Move.YES, Move.DONE, Move.HAVE)
+        if clause.cut.contrasts:
+            firm += clause.chances[Move.OK]
+        if clause in endorsed:
+            firm += clause.chance(Move.PROPOSE, Move.CHANGE)
+        is_bare = len(clause.words) == 1 and clause.chances[Move.DONE] < 0.5 and not clause.cut.contrasts
+        if clause.cut.asks and clause.words[0] not in _ASKING:
+            continue
+        for strength, is_firm in ((firm, not is_bare), (firm + clause.chances[Move.OK], False)):
+            if strength > best:
+                doubts = (_doubt(clauses, at, other, is_firm, endorsed, usual) for other in range(len(clauses)))
+                best = max(best, strength * (1 - max(doubts)))
+    return best
+
+
+def _doubt(
+    clauses: Sequence[Clause], at: int, other: int, is_firm: bool, endorsed: Collection[Clause], usual: Collection[Move]
+) -> float:
+    """How far the `other` clause takes back the yes `at`. A firm yes says what it agrees to, as "okay" does not."""
+    if other == at:
+        return 0.0
+    yes, clause, follows = clauses[at], clauses[other], other > at
+    is_done = is_firm and yes.chances[Move.DONE] > 0.5
+    reports = Move.DONE in usual or Move.HAVE in usual  # The action says that something is booked or to be had.
+    weights = {Move.CONDITION: 1.0, Move.CHECK: 1.0, Move.NO: 1.0, Move.LEAVE: 1.0, Move.ALTERNATIVES: 1.0}
+    if follows or yes.words[-1] in _NONCOMMITTAL:
+        weights |= {Move.STALL: 1.0, Move.CHANGE: 0.8, Move.INSIST: 0.3 if is_firm else 1.0}
+    if not is_firm:
+        weights |= {Move.REQUEST: 1.0, Move.LACK: 1.0, Move.SORRY: 0.8, Move.PROPOSE: 0.5, Move.CHAT: 0.5}
+        is_vague = reports or yes.words[-1] in _NONCOMMITTAL
+        weights |= {Move.QUESTION: 1.0, Move.MORE: 0.3, Move.INFORM: 0.5} if is_vague and follows else {Move.INFORM: 0.2}
+        weights |= {Move.BYE: 0.5} if yes.words[-1] in _NONCOMMITTAL else {}
+        weights |= {Move.REQUEST: 0.3, Move.CHAT: 0.2, Move.PROPOSE: 0.3} if yes.words == ["yes"] and not reports else {}
+    elif not is_done:
+        is_willing = reports and yes.chances[Move.HAVE] < 0.5  # "I'd be happy to. For how many?"
+        weights |= {Move.SORRY: 0.3 * follows, Move.LACK: 0.3, Move.REQUEST: 1.0 if is_willing else 0.2}
+    if clause in endorsed:
+        weights |= {Move.PROPOSE: 0.0, Move.CHANGE: 0.0}
+    if not follows and yes.cut.contrasts and yes.cut.sentence == clause.cut.sentence:
+        weights[Move.NO] = 0.5 * denies(clause) * (yes.chance(Move.YES, Move.OK) < 0.5)  # "It's steep, but I'll take it."
+    elif not follows and is_firm and not denies(clause):
+        weights[Move.NO] = 0.3
+    if is_firm and _answers_something_else(clauses, other) and clause.cut.sentence != yes.cut.sentence:
+        weights[Move.NO] = 0.0
+    if follows and clause.cut.contrasts and not yes.cut.contrasts and not is_done:
+        weights |= {move: 1.0 for move in Move if move not in _IN_PASSING}
+    return sum(clause.chances[move] * weight for move, weight in weights.items() if move not in usual or move in _ALWAYS_DOUBTFUL)
+
+
+def _answers_something_else(clauses: Sequence[Clause], at: int) -> bool:
+    """Whether this is the bare no of "No, they don't have parking" or "No, that's all"."""
+    about = clauses[at + 1 : at + 2] or clauses[at - 1 : at]
+    return clauses[at].words == ["no"] and strongest(about, Move.LACK, Move.INFORM, Move.BYE) > 0.5
+
+
+def refusal(clauses: Sequence[Clause]) -> float:
+    """From 0 to 1, how surely a turn says no."""
+    weights = {Move.NO: 1.0, Move.LACK: 0.75, Move.LEAVE: 0.65, Move.ALTERNATIVES: 0.65, Move.CHANGE: 0.8}
+    weights |= {Move.INSIST: 0.6, Move.SORRY: 0.6}
+    best = 0.0
+    for at, clause in enumerate(clauses):
+        strength = sum(clause.chances[move] * weight for move, weight in weights.items())
+        if strength <= best:
+            continue
+        is_plain = clause.chances[Move.NO] > 0.5 and not _answers_something_else(clauses, at)
+        later = list(clauses[at + 1 :])
+        if clause.words == ["no"] and later and len(later[0].words) <= 4 and later[0].words[-1] in _DECLINING:
+            del later[0]
+        doubt = max(strongest(clauses, Move.DONE), strongest(later, Move.YES))
+        if not is_plain:
+            doubt = max(doubt, strongest(clauses, Move.STALL, Move.CHECK, Move.REQUEST))
+            doubt = max(doubt, 0.0 if clause.cut.contrasts else strongest(clauses[:at], Move.YES, Move.HAVE))
+        if clause.chances[Move.SORRY] > 0.5:
+            doubt = max(doubt, strongest(later, Move.QUESTION, Move.HAVE, Move.PROPOSE, Move.OK), strongest(later, Move.CHAT) / 2)
+        if clause.words == ["no"]:
+            doubt = max(doubt, strongest(later[:1], Move.STALL))
+        best = max(best, strength * (1 - doubt))
+    return best
+
+
+def asides_of(clauses: Sequence[Clause]) -> list[Act]:
+    """The asides that these clauses make, in order and each once. Gibberish makes none."""
+    found = [
+        aside
+        for clause in clauses
+        for aside, moves in _ASIDES.items()
+        if clause.chance(*moves) > 0.5 and _is_english(clause.words, whole=aside == asides.CHAT)
+    ]
+    return list(dict.fromkeys(found))
+
+
+def is_idle(clause: Clause) -> bool:
+    """Whether it can only be an aside, or nothing at all."""
+    return clause.chance(Move.FILLER, Move.SORRY, *(move for moves in _ASIDES.values() for move in moves)) > 0.5
+
+
+def _is_english(words: Sequence[str], *, whole: bool) -> bool:
+    """With `whole`, it must also look like a sentence."""
+    dictionary = load_network().encoder.dictionary
+    known = sum(word in dictionary for word in words)
+    return 2 * known >= len(words) and not (whole and (len(words) < 3 or FUNCTION_WORDS.isdisjoint(words)))

@@ -1,0 +1,1 @@
+"""Rebuilds the reader's model: `python -m foretalk.language.reading.training DATA`."""
