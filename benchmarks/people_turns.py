@@ -36,7 +36,9 @@ def sgd_lines(files: Sequence[Path], domain: Domain, slot: str, names: Sequence[
     `names` are the domain's actions that request, grant, refuse, offer, accept, decline, counter and thank.
     """
     values = [str(each) for each in domain.definition.vocabulary.members(slot)]
-    action = dict(zip(("request", "grant", "refuse", "offer", "accept", "decline", "counter", "thank"), names, strict=True))
+    action = dict(
+        zip(("request", "grant", "refuse", "offer", "accept", "decline", "counter", "thank"), names, strict=True)
+    )
     for dialogue in sgd_dialogues(list(files)):
         before: set[str] = set()
         now = None
@@ -57,8 +59,12 @@ def sgd_lines(files: Sequence[Path], domain: Domain, slot: str, names: Sequence[
                 if kind == "desk asks":
                     table = new or table
                 fill = {"now": table, "other": values[0] if table != values[0] else values[1]}
-                history = [f"({action[each.split()[0]]} {each.split(' ', 1)[1].format(**fill)})" for each in _STATES[kind]]
-                arguments = {"request": [new], "offer": [table, new], "counter": [table, new], "thank": []}.get(kind, [table])
+                history = [
+                    f"({action[each.split()[0]]} {each.split(' ', 1)[1].format(**fill)})" for each in _STATES[kind]
+                ]
+                arguments = {"request": [new], "offer": [table, new], "counter": [table, new], "thank": []}.get(
+                    kind, [table]
+                )
                 if kind not in ("offer", "counter") or new != table:
                     act = f"({' '.join([action[kind], *arguments])})" if kind in action else None
                     yield Line(history, turn["utterance"], act, kind)

@@ -116,7 +116,9 @@ def score(cases: list[Case], spec: str | None, *, show_errors: bool) -> dict[str
     counts = {}
     for group in groups:
         found = [each for case, each in verdicts if group in ("all", case.domain, case.kind)]
-        counts[group] = {each: found.count(each) + (each == "misread") * found.count("a false yes") for each in _VERDICTS}
+        counts[group] = {
+            each: found.count(each) + (each == "misread") * found.count("a false yes") for each in _VERDICTS
+        }
         row(group, len(found), *(share(count, len(found)).format(".1%") for count in counts[group].values()))
     print(f"\nCPU time: {seconds / len(cases) * 1e3:.1f} ms a turn, after {starts[0]:.1f} s for the first.")
     return {each: count / len(cases) for each, count in counts["all"].items()}
@@ -128,10 +130,15 @@ def main() -> None:
     parser.add_argument("--sgd", type=Path, help="the folder of the Schema-Guided Dialogue data set's dev split")
     parser.add_argument("--nlu", help="another reader than the built-in one, as for selfplay")
     parser.add_argument("--errors", action="store_true", help="list the turns that are not read right")
-    parser.add_argument("--check", type=float, nargs=3, metavar=("RIGHT", "MISREAD", "YES"), help="fail past these shares")
+    parser.add_argument(
+        "--check", type=float, nargs=3, metavar=("RIGHT", "MISREAD", "YES"), help="fail past these shares"
+    )
     options = parser.parse_args()
     use_one_core()
-    cases = [*(case for file in options.files for case in read_cases(file)), *(sgd_cases(options.sgd) if options.sgd else ())]
+    cases = [
+        *(case for file in options.files for case in read_cases(file)),
+        *(sgd_cases(options.sgd) if options.sgd else ()),
+    ]
     if not cases:
         parser.error("give a file of lines, or --sgd")
     shares = score(cases, options.nlu, show_errors=options.errors)

@@ -89,8 +89,12 @@ class ChatUnderstanding(Interpreter):
             for at, (parameter, _) in enumerate(self._domain.phrasing.parameters[name]):
                 values = list(dict.fromkeys(act.args[at] for act in acts))
                 values = values if len(values) <= _MOST_VALUES else [each for each in values if each in named]
-                parameters.append({"name": parameter, "values": {v: self._domain.words[v][0] for v in values[:_MOST_VALUES]}})
-            described.append({"name": name, "parameters": parameters, "example": self._domain.wording(heard.role, acts[0])})
+                parameters.append(
+                    {"name": parameter, "values": {v: self._domain.words[v][0] for v in values[:_MOST_VALUES]}}
+                )
+            described.append(
+                {"name": name, "parameters": parameters, "example": self._domain.wording(heard.role, acts[0])}
+            )
         return described
 
     def _others(self, heard: Heard) -> list[dict[str, Any]]:
@@ -118,11 +122,17 @@ class ChatUnderstanding(Interpreter):
             return _REASONS.get(parsed.problem, Unclear())
         if isinstance(builtin, Reading):
             same = builtin.act is not None and builtin.act in moves
-            return Reading.of(acts, builtin.spans if same else (), confidence=_CONFIDENCE, broke=builtin.broke if same else None)
+            return Reading.of(
+                acts, builtin.spans if same else (), confidence=_CONFIDENCE, broke=builtin.broke if same else None
+            )
         # A deal needs more evidence: there is none where the built-in reader finds a condition or a wrong value.
         profiles = self._builtin.free_text.profiles[heard.role]
         closes = any(profiles[act.name].closes for act in moves if act.name in profiles)
-        return builtin if closes and builtin.code in (CONDITIONAL, NOT_ON_OFFER) else Reading.of(acts, confidence=_CONFIDENCE)
+        return (
+            builtin
+            if closes and builtin.code in (CONDITIONAL, NOT_ON_OFFER)
+            else Reading.of(acts, confidence=_CONFIDENCE)
+        )
 
 
 def _object(**properties: Any) -> dict[str, Any]:

@@ -42,7 +42,9 @@ class TestTemplateWording:
             for turn in dialogue["turns"]:
                 referee.hear([episode], [turn["text"]])
                 said, meant = episode.turns[-1], map(recorded_act, act_records(turn))
-                assert [act for act in said.acts if act.kind != "aside"] == [act for act in meant if act.kind != "aside"]
+                assert [act for act in said.acts if act.kind != "aside"] == [
+                    act for act in meant if act.kind != "aside"
+                ]
                 if not any("persona" in goal for goal in dialogue["goals"].values()):
                     assert (said.read, sorted(said.spans)) == (None, sorted(Span(**each) for each in turn["spans"]))
             assert episode.outcome == dialogue["outcome"]
@@ -148,5 +150,3 @@ assert BuiltinUnderstanding(load_domain("restaurant")).read([heard])[0]
 print(*{"foretalk.language.reading.network", "torch"} & set(sys.modules))
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
-
-

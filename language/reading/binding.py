@@ -71,7 +71,10 @@ def named_in(parsed: Parsed) -> list[Named]:
             is_replaced = any(before[-len(cue) :] == cue for cue in _REPLACED)
             is_origin = before[-1:] == ("from",) and mention.quantity is not None and "to" in clause.words
             denied = is_replaced or is_origin or (clause.chance(Move.NO, Move.LACK) > 0.5 and not _turns_round(before))
-            in_passing = clause.chance(Move.INFORM, Move.CHAT, Move.GREET, Move.THANK, Move.FILLER) > 0.6 and len(clause.words) > 2
+            in_passing = (
+                clause.chance(Move.INFORM, Move.CHAT, Move.GREET, Move.THANK, Move.FILLER) > 0.6
+                and len(clause.words) > 2
+            )
             found.append(Named(mention, clause, denied, in_passing))
     return found
 
@@ -123,9 +126,18 @@ class Choices:
         """The best way to give the text's values to the parameters, each value to at most one."""
         relevant = [each for each in named if any(p.family in each.mention.families for p in parameters)]
         relevant = sorted(relevant, key=lambda each: each.mention.doubtful)[:_MOST_MENTIONS]
-        fixed = {value for p, holders in zip(parameters, self.holders, strict=True) if p.given and len(holders) == 1 for value in holders}
+        fixed = {
+            value
+            for p, holders in zip(parameters, self.holders, strict=True)
+            if p.given and len(holders) == 1
+            for value in holders
+        }
         options = [
-            [each for each in relevant if not each.mention.values.isdisjoint(holders) and (p.given or _may_choose(each, p, fixed))]
+            [
+                each
+                for each in relevant
+                if not each.mention.values.isdisjoint(holders) and (p.given or _may_choose(each, p, fixed))
+            ]
             for p, holders in zip(parameters, self.holders, strict=True)
         ]
         best = Binding(self.acts, {}, list(named), 0.0)
@@ -176,8 +188,12 @@ def _share(parameter: Parameter, cue: str) -> float:
 def changes_hands(parsed: Parsed, binding: Binding, parameters: Sequence[Parameter]) -> bool:
     """Whether two values stand the wrong way round, as in "I take the ice and you the water" for the reverse."""
     wrong = [
-        any(cue.startswith(("for", "after")) and not parameters[at].cues[cue] and any(
-            other.family == parameters[at].family and other.cues[cue] for other in parameters) for cue in cues(parsed, each.mention))
+        any(
+            cue.startswith(("for", "after"))
+            and not parameters[at].cues[cue]
+            and any(other.family == parameters[at].family and other.cues[cue] for other in parameters)
+            for cue in cues(parsed, each.mention)
+        )
         for at, each in binding.named.items()
     ]
     return sum(wrong) > 1

@@ -21,12 +21,22 @@ ENOUGH_FOR_YES = 0.6
 ENOUGH_TO_PAY = 0.75
 """What a yes needs that closes a deal at a price."""
 
-_TAKING = word_set("take pay book reserve want like go let make put get give keep schedule ahead come see cash ok fine time slot")
+_TAKING = word_set(
+    "take pay book reserve want like go let make put get give keep schedule ahead come see cash ok fine time slot"
+)
 _SAME_WORDING = 0.9
 _OF_A_KIND = 0.4
 _SYNONYMS = 0.55
 """Words whose vectors have at least this cosine count as much the same."""
-_NAMING = {Move.STALL: 0.0, Move.CHAT: 0.2, Move.INFORM: 0.45, Move.THANK: 0.2, Move.BYE: 0.2, Move.LEAVE: 0.3, Move.CHECK: 0.6}
+_NAMING = {
+    Move.STALL: 0.0,
+    Move.CHAT: 0.2,
+    Move.INFORM: 0.45,
+    Move.THANK: 0.2,
+    Move.BYE: 0.2,
+    Move.LEAVE: 0.3,
+    Move.CHECK: 0.6,
+}
 """How far a value that is named in such a clause is put forward. In any other clause it is."""
 
 
@@ -114,10 +124,14 @@ class Weigher:
             opposite = {Stance.YES: Stance.NO, Stance.NO: Stance.YES}.get(profile.stance)
             support = max(support, 0.0 if opposite and chances[opposite] > 0.5 and likeness < 0.99 else likeness)
         is_yes = stance == Stance.YES or profile.closes
-        pays = profile.closes and any("money" in self._values.senses.get(each.family, ()) for each in profile.parameters)
+        pays = profile.closes and any(
+            "money" in self._values.senses.get(each.family, ()) for each in profile.parameters
+        )
         if support < (ENOUGH_TO_PAY if pays else ENOUGH_FOR_YES if is_yes else ENOUGH):
             return None
-        chosen = sum(not profile.parameters[at].given and not each.mention.doubtful for at, each in binding.named.items())
+        chosen = sum(
+            not profile.parameters[at].given and not each.mention.doubtful for at, each in binding.named.items()
+        )
         score = support + 0.5 * likeness + 0.15 * overlap + 0.3 * chosen + 0.05 * binding.fit
         score += self._objection(profile, binding) if stance == Stance.NO else 0.0
         flaw = self._missing(parsed, profile, binding, conflicts)
@@ -155,42 +169,107 @@ class Weigher:
             return chances[stance]
         if stance == Stance.PROPOSE and any(each.is_chosen for each in profile.parameters):
             named = [each for at, each in binding.named.items() if not profile.parameters[at].given]
-            named = named or [each for each in binding.left if not each.denied and not each.mention.doubtful and self._is_for(each, profile)]
+            named = named or [
+                each
+                for each in binding.left
+                if not each.denied and not each.mention.doubtful and self._is_for(each, profile)
+            ]
             if not named:
                 return strongest(clauses, Move.PROPOSE, Move.CHANGE) * on_topic
-            weights = {move: 1.0 if move in profile.usual - {Move.STALL} else weight for move, weight in _NAMING.items()}
+            weights = {
+                move: 1.0 if move in profile.usual - {Move.STALL} else weight for move, weight in _NAMING.items()
+            }
             if any(each.mention.quantity for each in named):
                 weights[Move.INFORM] = max(weights[Move.INFORM], 0.6)
-            put_forward = max(sum(p * weights.get(move, 1.0) for move, p in each.clause.chances.items()) for each in named)
-            withdrawn = strongest([each for each in clauses if each.cut.start >= named[-1].mention.end], Move.LEAVE, Move.STALL)
-            return put_forward * (1.0 if not all(each.mention.doubtful for each in named) else 0.4 if named[0].mention.quantity else 0.65) * (1 - 0.6 * withdrawn)
+            put_forward = max(
+                sum(p * weights.get(move, 1.0) for move, p in each.clause.chances.items()) for each in named
+            )
+            withdrawn = strongest(
+                [each for each in clauses if each.cut.start >= named[-1].mention.end], Move.LEAVE, Move.STALL
+            )
+            return (
+                put_forward
+                * (
+                    1.0
+                    if not all(each.mention.doubtful for each in named)
+                    else 0.4
+                    if named[0].mention.quantity
+                    else 0.65
+                )
+                * (1 - 0.6 * withdrawn)
+            )
         if stance == Stance.PROPOSE:
-            moves = (Move.PROPOSE, Move.CHANGE, Move.HAVE, Move.QUESTION, Move.ALTERNATIVES, Move.CONDITION, Move.INSIST, Move.CHECK, Move.YES)
-            return strongest(clauses, *moves, *profile.usual - {*COURTESIES, Move.OK, Move.NO}) * on_topic * (1 - held_back * 0.6)
+            moves = (
+                Move.PROPOSE,
+                Move.CHANGE,
+                Move.HAVE,
+                Move.QUESTION,
+                Move.ALTERNATIVES,
+                Move.CONDITION,
+                Move.INSIST,
+                Move.CHECK,
+                Move.YES,
+            )
+            return (
+                strongest(clauses, *moves, *profile.usual - {*COURTESIES, Move.OK, Move.NO})
+                * on_topic
+                * (1 - held_back * 0.6)
+            )
         if stance == Stance.INSIST:
-            again = any(not each.denied and each.clause.chance(Move.PROPOSE, Move.CHANGE) > 0.5 for each in binding.named.values())
-            return max(chances[stance], 0.6 * again, 0.6 * chances[Stance.NO] * on_topic) * (1 - 0.6 * strongest(clauses, Move.YES, Move.DONE))
+            again = any(
+                not each.denied and each.clause.chance(Move.PROPOSE, Move.CHANGE) > 0.5
+                for each in binding.named.values()
+            )
+            return max(chances[stance], 0.6 * again, 0.6 * chances[Stance.NO] * on_topic) * (
+                1 - 0.6 * strongest(clauses, Move.YES, Move.DONE)
+            )
         if stance == Stance.ASK:
             kinds = [move for move in (Move.REQUEST, Move.ALTERNATIVES, Move.MORE) if move in profile.usual]
-            asks = strongest(clauses, Move.REQUEST, Move.ALTERNATIVES, Move.MORE, Move.QUESTION, Move.PROPOSE, *profile.usual & {Move.CHECK})
+            asks = strongest(
+                clauses,
+                Move.REQUEST,
+                Move.ALTERNATIVES,
+                Move.MORE,
+                Move.QUESTION,
+                Move.PROPOSE,
+                *profile.usual & {Move.CHECK},
+            )
             prompts = strongest(clauses, Move.REQUEST, Move.ALTERNATIVES, Move.MORE) * 0.7 * bool(kinds)
-            bare = 0.55 * (Move.MORE in kinds and all(each.chance(Move.OK, Move.FILLER, Move.THANK, Move.SORRY) > 0.5 for each in clauses))
+            bare = 0.55 * (
+                Move.MORE in kinds
+                and all(each.chance(Move.OK, Move.FILLER, Move.THANK, Move.SORRY) > 0.5 for each in clauses)
+            )
             return max(asks * on_topic, prompts, bare) * (1 - held_back)
         if stance == Stance.CLOSE:
-            closing = max(strongest(clauses, Move.THANK, Move.BYE, Move.OK, Move.YES), 0.7 * strongest(clauses, Move.DONE))
+            closing = max(
+                strongest(clauses, Move.THANK, Move.BYE, Move.OK, Move.YES), 0.7 * strongest(clauses, Move.DONE)
+            )
             said = [each for each in clauses if each.words != ["no"]]
             open_ended = strongest(said, Move.NO, Move.CHANGE, Move.CONDITION, Move.STALL, Move.CHECK, Move.QUESTION)
             return closing * (1 - open_ended)
         if stance == Stance.LEAVE:
-            gone = max(chances[stance], 0.6 * chances[Stance.NO] * (Move.NO in profile.usual or 0.8), 0.7 * strongest(clauses, Move.BYE))
+            gone = max(
+                chances[stance],
+                0.6 * chances[Stance.NO] * (Move.NO in profile.usual or 0.8),
+                0.7 * strongest(clauses, Move.BYE),
+            )
             gone = max(gone, min(chances[Stance.NO], strongest(clauses, Move.BYE)))
-            return gone * (1 - max(chances[Stance.YES], strongest(parsed.substance[-1:], Move.ALTERNATIVES, Move.PROPOSE, Move.STALL)))
+            return gone * (
+                1
+                - max(
+                    chances[Stance.YES], strongest(parsed.substance[-1:], Move.ALTERNATIVES, Move.PROPOSE, Move.STALL)
+                )
+            )
         return on_topic * (1 - held_back) * (1 - max(chances[Stance.NO] * (Move.NO not in profile.usual), 0.2))
 
     def _only_names(self, parsed: Parsed, clause: Clause, profile: Profile) -> bool:
         """Whether a clause asks for its value in plain words, as "7 pm please" and "I'll pay 150" do."""
         is_plain = all(word in _TAKING or word in profile.words for word in parsed.part([clause]).content)
-        return is_plain and not denies(clause) and (not is_question(clause) or clause.words[1:3] in (["you", "book"], ["you", "reserve"]))
+        return (
+            is_plain
+            and not denies(clause)
+            and (not is_question(clause) or clause.words[1:3] in (["you", "book"], ["you", "reserve"]))
+        )
 
     def _is_for(self, named: Named, profile: Profile) -> bool:
         return any(not each.given and each.family in named.mention.families for each in profile.parameters)
@@ -216,18 +295,32 @@ class Weigher:
                 continue
             is_old = any(not mention.values.isdisjoint(agreed.get(family, ())) for family in mention.families)
             if mention.families & families:
-                if not ((each.denied or is_old or mention.doubtful) and (is_proposal or mention.families & has_named and each.denied)):
+                if not (
+                    (each.denied or is_old or mention.doubtful)
+                    and (is_proposal or (mention.families & has_named and each.denied))
+                ):
                     conflicts.append(each)
-            elif not is_old and not each.denied and not mention.doubtful and not is_proposal and mention.families <= agreed.keys():
+            elif (
+                not is_old
+                and not each.denied
+                and not mention.doubtful
+                and not is_proposal
+                and mention.families <= agreed.keys()
+            ):
                 conflicts.append(each)
         return conflicts
 
-    def _missing(self, parsed: Parsed, profile: Profile, binding: Binding, conflicts: Sequence[Named]) -> Unclear | None:
+    def _missing(
+        self, parsed: Parsed, profile: Profile, binding: Binding, conflicts: Sequence[Named]
+    ) -> Unclear | None:
         for at, parameter in enumerate(profile.parameters):
             varies = any(act.args[at] != binding.acts[0].args[at] for act in binding.acts)
             if at in binding.named and not (varies and _are_days(binding.named[at])):
                 if varies:
-                    return Unclear(VALUE_MISSING, f'"{parsed.quote(binding.named[at].mention)}" fits more than one {parameter.kind}.')
+                    return Unclear(
+                        VALUE_MISSING,
+                        f'"{parsed.quote(binding.named[at].mention)}" fits more than one {parameter.kind}.',
+                    )
             elif at not in binding.named and (varies or (parameter.is_chosen and parameter.named == 1)):
                 if wrong := [each for each in conflicts if parameter.family in each.mention.families]:
                     return not_on_offer(parsed, wrong[0])
@@ -244,7 +337,11 @@ class Weigher:
         right = [value for value in candidate.act.args if family[value] in mention.families]
         right = right or [value for name in sorted(mention.families) for value in sorted(agreed.get(name, ()))]
         sentence = [each for each in parsed.clauses if each.cut.sentence == named.clause.cut.sentence]
-        reports = strongest(sentence, Move.DONE) > 0.7 if stance == Stance.YES else stance == Stance.CLOSE and named.clause.move == Move.BYE
+        reports = (
+            strongest(sentence, Move.DONE) > 0.7
+            if stance == Stance.YES
+            else stance == Stance.CLOSE and named.clause.move == Move.BYE
+        )
         is_certain = not mention.doubtful and (mention.values or not mention.quantity or not mention.quantity.date)
         if reports and is_certain and len(right) == 1 and not named.denied:
             return candidate._replace(broke=f"({family[right[0]]} {right[0]})")
@@ -255,7 +352,11 @@ class Weigher:
         """A word that stands where the act's value should, and is of its kind: "pizza sounds great", for pasta."""
         everyday, ways = load_network().everyday, self._values.ways
         said = [each for each in parsed.clauses if each.chance(Move.YES, Move.OK, Move.PROPOSE) > 0.5]
-        unknown = [word for word in parsed.part(said).content if everyday.get(word, 0) < 3 and word not in self._words] if said else []
+        unknown = (
+            [word for word in parsed.part(said).content if everyday.get(word, 0) < 3 and word not in self._words]
+            if said
+            else []
+        )
         for at, parameter in enumerate(profile.parameters) if unknown else ():
             if at not in binding.named and parameter.family not in self._values.senses:
                 kin = [ways(value)[0][-1] for value in self._values.members[parameter.family][:30] if ways(value)[0]]
@@ -264,13 +365,23 @@ class Weigher:
                         return word
         return None
 
-    def _other_topic(self, parsed: Parsed, profile: Profile, stance: Stance, like: Mapping[str, float], allowed: Allowed) -> str | None:
+    def _other_topic(
+        self, parsed: Parsed, profile: Profile, stance: Stance, like: Mapping[str, float], allowed: Allowed
+    ) -> str | None:
         """A word which shows that the text answers something else than what was asked."""
         if not profile.keys.isdisjoint(like):
             return None
-        near = {word for name, acts in allowed.items() if acts and name in self._profiles for word in self._profiles[name].words}
+        near = {
+            word
+            for name, acts in allowed.items()
+            if acts and name in self._profiles
+            for word in self._profiles[name].words
+        }
         siblings = [each for each in self._profiles.values() if each.stance == stance and not allowed.get(each.name)]
-        return next((word for word in parsed.content if word not in near and any(word in each.topics for each in siblings)), None)
+        return next(
+            (word for word in parsed.content if word not in near and any(word in each.topics for each in siblings)),
+            None,
+        )
 
 
 def _are_days(named: Named) -> bool:

@@ -102,7 +102,9 @@ def read_clauses(texts: Sequence[str], names: Collection[str] = ()) -> list[list
         words = [token.word for token in tokens]
         things, at = [], 0
         while at < len(words):
-            length = max((len(each) for each in phrases.get(words[at], ()) if words[at : at + len(each)] == each), default=0)
+            length = max(
+                (len(each) for each in phrases.get(words[at], ()) if words[at : at + len(each)] == each), default=0
+            )
             if length:
                 things.append((at, at + length))
             at += length or 1

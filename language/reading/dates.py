@@ -5,8 +5,21 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
-MONTHS = "january february march april may june july august september october november december".split()
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
 _SPELT = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 ORDINALS = {word: number for number, word in enumerate(_SPELT.split(), 1)} | {"thirtieth": 30}
@@ -15,7 +28,9 @@ _WEEKDAYS = {word: n for n, day in enumerate(WEEKDAYS) for word in (day, f"{day}
 _MONTHS = {word: n for n, month in enumerate(MONTHS, 1) for word in (month, month[:3])} | {"sept": 9}
 _RELATIVE = {("day", "after", "tomorrow"): 2, ("tomorrow",): 1, ("today",): 0, ("tonight",): 0}
 _RELATIVE |= {("this", part): 0 for part in ("morning", "afternoon", "evening")}
-_STARTS = frozenset([*_WEEKDAYS, *_MONTHS, *ORDINALS, *(words[0] for words in _RELATIVE), "next", "in", "twenty", "thirty"])
+_STARTS = frozenset(
+    [*_WEEKDAYS, *_MONTHS, *ORDINALS, *(words[0] for words in _RELATIVE), "next", "in", "twenty", "thirty"]
+)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 _Counter = Callable[[Sequence[str], int], tuple[int, float] | None]

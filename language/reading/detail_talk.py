@@ -43,7 +43,11 @@ class DetailReader:
         last = heard.history[-1].acts if heard.history else ()
         asked = {act.args[0] for act in last if act.name in (ASK, READ_BACK)}
         found: dict[str, Talk] = {}
-        for span, clause in (*self._listed(parsed, named), *self._names(heard, parsed, asked), *self._shaped(heard, parsed, asked)):
+        for span, clause in (
+            *self._listed(parsed, named),
+            *self._names(heard, parsed, asked),
+            *self._shaped(heard, parsed, asked),
+        ):
             detail, told = self._details[span.param], heard.details.get(span.param)
             if detail.owner == heard.role:
                 name = TELL if told is None or detail.same(told, span.value) else CORRECT
@@ -75,7 +79,10 @@ class DetailReader:
         wanted = {detail.fake: name for name, detail in self._details.items() if detail.fake in _NAMES}
         was_asked = not asked.isdisjoint(wanted.values())
         for clause in parsed.clauses if wanted else ():
-            if clause.move in (Move.NO, Move.THANK, Move.GREET) and self._details[next(iter(wanted.values()))].owner == heard.role:
+            if (
+                clause.move in (Move.NO, Move.THANK, Move.GREET)
+                and self._details[next(iter(wanted.values()))].owner == heard.role
+            ):
                 continue
             words = _name_words(parsed, clause, was_asked)
             if not words:
@@ -86,7 +93,11 @@ class DetailReader:
                 parts = {"first_name": words[0], "last_name": (words[1][0], words[-1][1])}
             else:
                 told = {fake: heard.details.get(name) for fake, name in wanted.items()}
-                same = [fake for fake, value in told.items() if value and value.lower() == parsed.text[slice(*words[0])].lower()]
+                same = [
+                    fake
+                    for fake, value in told.items()
+                    if value and value.lower() == parsed.text[slice(*words[0])].lower()
+                ]
                 cued = ["last_name"] if _LAST & set(clause.words) else ["first_name"] if "first" in clause.words else []
                 open_ = sorted(wanted, key=lambda fake: (wanted[fake] not in asked, told[fake] is not None, fake))
                 parts = {(cued or same or open_)[0]: words[0]}
@@ -103,10 +114,15 @@ class DetailReader:
             if detail.fake == "phone_number" or detail.fake in _DISTINCT:
                 matches = detail.shape.finditer(parsed.text)
                 places = [each.span() for each in matches if detail.fake in _DISTINCT or _is_phone(each[0])]
-            elif said := [each for each in parsed.substance if name in asked or detail.called.split()[-1] in each.words]:
+            elif said := [
+                each for each in parsed.substance if name in asked or detail.called.split()[-1] in each.words
+            ]:
                 start, end = said[0].tokens[0].start, said[0].tokens[-1].end
                 start = _LEAD_IN.match(parsed.text, start, end).end()  # pyright: ignore[reportOptionalMemberAccess]
-                is_statement = said[0].chance(Move.QUESTION, Move.REQUEST, Move.STALL, Move.NO, Move.CHECK, Move.OK, Move.YES) < 0.5
+                is_statement = (
+                    said[0].chance(Move.QUESTION, Move.REQUEST, Move.STALL, Move.NO, Move.CHECK, Move.OK, Move.YES)
+                    < 0.5
+                )
                 places = [(start, end)] if is_statement and detail.shape.fullmatch(parsed.text[start:end]) else []
             for start, end in places:
                 clause = next((each for each in parsed.clauses if each.tokens[-1].end > start), parsed.clauses[-1])
@@ -118,9 +134,13 @@ class DetailReader:
         found: dict[str, Talk] = {}
         for at, (clause, rival) in enumerate(zip(parsed.clauses, rivals, strict=True)):
             goes_on = bool(found) and parsed.clauses[at - 1].cut.sentence == clause.cut.sentence
-            if not cues or (clause.chance(Move.REQUEST, Move.QUESTION) < 0.4 and not goes_on and "your" not in clause.words):
+            if not cues or (
+                clause.chance(Move.REQUEST, Move.QUESTION) < 0.4 and not goes_on and "your" not in clause.words
+            ):
                 continue
-            if clause.chance(Move.DONE, Move.THANK, Move.BYE, Move.NO) > 0.5 or any(not each.doubtful for each in parsed.mentions[clause]):
+            if clause.chance(Move.DONE, Move.THANK, Move.BYE, Move.NO) > 0.5 or any(
+                not each.doubtful for each in parsed.mentions[clause]
+            ):
                 continue
             likeness = {cue: float((vectors @ clause.vector).max()) for cue, vectors in cues.items()}
             best = max(likeness, key=likeness.__getitem__)
@@ -132,12 +152,20 @@ class DetailReader:
 
     def _called(self, clause: Clause, role: int) -> list[str]:
         """The partner's details that a clause calls by name. "Name" alone is the first and the last."""
-        called = {name: set(each.called.lower().split()) - FUNCTION_WORDS for name, each in self._details.items() if each.owner != role}
+        called = {
+            name: set(each.called.lower().split()) - FUNCTION_WORDS
+            for name, each in self._details.items()
+            if each.owner != role
+        }
         said = set(clause.words)
         whole = [name for name, words in called.items() if words <= said]
         if "name" in said and not any("name" in called[name] for name in whole):
             whole += [name for name in called if self._details[name].fake in _NAMES]
-        return whole + [name for name in called if self._details[name].fake == "phone_number" and said & {"phone", "mobile"} and name not in whole]
+        return whole + [
+            name
+            for name in called
+            if self._details[name].fake == "phone_number" and said & {"phone", "mobile"} and name not in whole
+        ]
 
 
 def _is_phone(text: str) -> bool:
@@ -153,8 +181,18 @@ def _name_words(parsed: Parsed, clause: Clause, was_asked: bool) -> list[tuple[i
         if not match or (found and token.start < found[-1][1]) or (at + clause.cut.start in valued and not was_asked):
             continue
         follows = bool(found) and parsed.text[found[-1][1] : token.start].isspace()
-        is_capital = match[0][0].isupper() and token.word not in FUNCTION_WORDS | _LAST and (at > 0 or len(clause.words) < 3)
-        needed = 0.0 if is_capital and (follows or (was_asked and at > 0)) else 0.1 if is_capital and was_asked else 0.3 if was_asked or follows else 0.6
+        is_capital = (
+            match[0][0].isupper() and token.word not in FUNCTION_WORDS | _LAST and (at > 0 or len(clause.words) < 3)
+        )
+        needed = (
+            0.0
+            if is_capital and (follows or (was_asked and at > 0))
+            else 0.1
+            if is_capital and was_asked
+            else 0.3
+            if was_asked or follows
+            else 0.6
+        )
         if clause.tagged(at, "name") >= needed and token.word not in _LAST:
             found = [*found, match.span()] if follows else [match.span()]
     return found

@@ -60,7 +60,11 @@ class FreeTextReader:
             return []
         turn = self._turn(heard, parsed)
         found = self._weighers[heard.role].weigh(turn.parsed, named_in(turn.parsed), heard.allowed, turn.agreed)
-        return [Reading.of([each.act], self._spans(parsed, each), confidence=each.support) for each in found if not each.flaw]
+        return [
+            Reading.of([each.act], self._spans(parsed, each), confidence=each.support)
+            for each in found
+            if not each.flaw
+        ]
 
     def contradiction(self, role: int, reading: Reading, acts: Sequence[Act]) -> str | None:
         """What a text's reading says that clearly goes against the acts that its speaker named."""
@@ -71,7 +75,9 @@ class FreeTextReader:
         for act in named:
             stances = [set(profiles[each.name].stances) if each.name in profiles else set() for each in (act, said)]
             agree = (Stance.YES in stances[0]) == (Stance.YES in stances[1])
-            if agree and (not reading.spans or {span.value for span in reading.spans} <= {v for a in acts for v in a.args}):
+            if agree and (
+                not reading.spans or {span.value for span in reading.spans} <= {v for a in acts for v in a.args}
+            ):
                 return None
         return f"its words say {said}"
 
@@ -84,13 +90,19 @@ class FreeTextReader:
         parsed, named = turn.parsed, named_in(turn.parsed)
         told, asked = self._talk(heard, parsed, named)
         told_at = [each.span for each in told if each.span]
-        named = [each for each in named if not any(s.start <= parsed.tokens[each.mention.start].start < s.end for s in told_at)]
+        named = [
+            each
+            for each in named
+            if not any(s.start <= parsed.tokens[each.mention.start].start < s.end for s in told_at)
+        ]
         moves = self._moves(turn, parsed, named, heard.allowed, ())
         if isinstance(moves, Unclear) and moves.code == NOT_ON_OFFER:
             return moves
         if isinstance(moves, Unclear) or not moves:
             return self._without_move(turn, named, [*told, *asked], moves or None)
-        if asked and {each.act.args[0] for each in asked} & set(self._domain.details.needs.get(moves[-1].act.name, ())) - set(heard.details):
+        if asked and {each.act.args[0] for each in asked} & set(
+            self._domain.details.needs.get(moves[-1].act.name, ())
+        ) - set(heard.details):
             return self._without_move(turn, named, [*told, *asked], None)
         if doubt := self._other_day(turn, moves[-1]):
             return doubt
@@ -108,14 +120,22 @@ class FreeTextReader:
 
     def _template_among_courtesies(self, heard: Heard, parsed: Parsed) -> Reading | None:
         """The reading of template wording to which greetings, forms of address or closing remarks were added."""
-        extras = [each for each in parsed.clauses if each.chance(*COURTESIES) > 0.5 and not any(not m.doubtful for m in parsed.mentions[each])]
+        extras = [
+            each
+            for each in parsed.clauses
+            if each.chance(*COURTESIES) > 0.5 and not any(not m.doubtful for m in parsed.mentions[each])
+        ]
         extras = extras if len(extras) <= _MOST_COURTESIES else [*extras[:2], *extras[-2:]]
         for count in range(1, len(extras) + (len(extras) < len(parsed.clauses))):
             for dropped in combinations(extras, count):
                 text = heard.text
                 for clause in dropped:
                     start, end = clause.tokens[0].start, clause.tokens[-1].end
-                    end = parsed.tokens[clause.cut.end].end if clause.cut.asks and clause.move in (Move.GREET, Move.MORE) else end
+                    end = (
+                        parsed.tokens[clause.cut.end].end
+                        if clause.cut.asks and clause.move in (Move.GREET, Move.MORE)
+                        else end
+                    )
                     text = text[:start] + " " * (end - start) + text[end:]
                 if isinstance(found := self._templates.read(heard, text), Reading) and found.act:
                     return Reading.of(found.acts, found.spans)
@@ -145,7 +165,12 @@ class FreeTextReader:
         for name, acts in heard.allowed.items():
             if acts and (profile := self.profiles[heard.role].get(name)):
                 holders = self._weighers[heard.role].choices(acts).holders
-                yield from (value for each, some in zip(profile.parameters, holders, strict=True) if each.given and len(some) == 1 for value in some)
+                yield from (
+                    value
+                    for each, some in zip(profile.parameters, holders, strict=True)
+                    if each.given and len(some) == 1
+                    for value in some
+                )
 
     def _earlier(self, heard: Heard) -> Earlier:
         family, role = self.parser.values.family, self._domain.roles[heard.role]
@@ -162,7 +187,10 @@ class FreeTextReader:
         if not self._domain.details:
             return [], []
         profiles = [each for name, each in self.profiles[heard.role].items() if each.stance == Stance.ASK]
-        rivals = [max((float((each.vectors @ clause.vector).max()) for each in profiles), default=0.0) for clause in parsed.clauses]
+        rivals = [
+            max((float((each.vectors @ clause.vector).max()) for each in profiles), default=0.0)
+            for clause in parsed.clauses
+        ]
         return self._details.values(heard, parsed, named), self._details.questions(heard, parsed, rivals)
 
     def _moves(
@@ -181,22 +209,34 @@ class FreeTextReader:
             if isinstance(found, Unclear) or not found or not (following := then((*before, found[0].act))):
                 continue
             move, rest = found[0], parsed.clauses[cut:]
-            if move.profile.stance == Stance.YES and any(each.cut.contrasts or each.chance(Move.CONDITION, Move.STALL) > 0.4 for each in rest):
+            if move.profile.stance == Stance.YES and any(
+                each.cut.contrasts or each.chance(Move.CONDITION, Move.STALL) > 0.4 for each in rest
+            ):
                 continue
             spare = [each for each in named if each not in move.binding.named.values()]
             # One clause may make two moves: "a table for four at 7", "130, final offer".
-            shared = [each for each in parsed.clauses[:cut] if each.move == Move.INSIST or any(s.clause is each for s in spare)]
+            shared = [
+                each
+                for each in parsed.clauses[:cut]
+                if each.move == Move.INSIST or any(s.clause is each for s in spare)
+            ]
             if remaining := [*shared, *rest]:
                 spare = [each for each in spare if each.clause in remaining]
                 agreed = {**turn.agreed, **{self.parser.values.family[value]: {value} for value in move.act.args}}
-                later = self._moves(turn._replace(agreed=agreed), parsed.part(remaining), spare, following, (*before, move.act))
+                later = self._moves(
+                    turn._replace(agreed=agreed), parsed.part(remaining), spare, following, (*before, move.act)
+                )
                 if isinstance(later, list) and later and _coverage([move, *later]) > _coverage(best):
                     best = [move, *later]
-                elif isinstance(later, Unclear) and later.code == NOT_ON_OFFER and move.profile.stance == Stance.PROPOSE:
+                elif (
+                    isinstance(later, Unclear) and later.code == NOT_ON_OFFER and move.profile.stance == Stance.PROPOSE
+                ):
                     return later
         return best or whole
 
-    def _best(self, turn: _Turn, parsed: Parsed, named: Sequence[Named], allowed: Allowed, *, goes_on: bool) -> list[Candidate] | Unclear:
+    def _best(
+        self, turn: _Turn, parsed: Parsed, named: Sequence[Named], allowed: Allowed, *, goes_on: bool
+    ) -> list[Candidate] | Unclear:
         """The one move that fits best, or none. A move that `goes_on` after another must say something new."""
         found = self._weighers[turn.heard.role].weigh(parsed, named, allowed, turn.agreed)
         if goes_on:
@@ -206,7 +246,9 @@ class FreeTextReader:
         sound = [each for each in found if not each.flaw]
         flawed = [(each, each.flaw) for each in found if each.flaw]
         # A value that is not on offer says more than a missing one, and it spoils a reading that passes over it.
-        wrong = next((flaw for each, flaw in flawed if flaw.code == NOT_ON_OFFER and each.profile.stance == Stance.PROPOSE), None)
+        wrong = next(
+            (flaw for each, flaw in flawed if flaw.code == NOT_ON_OFFER and each.profile.stance == Stance.PROPOSE), None
+        )
         if not sound or (wrong and sound[0].strays and not sound[0].broke):
             return wrong or next((flaw for _, flaw in flawed if flaw.code == NOT_ON_OFFER), flawed[0][1])
         best = sound[0]
@@ -223,25 +265,46 @@ class FreeTextReader:
         if other.act.name in self._templates.synonyms[role].get(one.act.name, ()) and one.act.args == other.act.args:
             return False
         first, second = ({each.mention for each in some.binding.named.values()} for some in (one, other))
-        return not (one.profile.stance == other.profile.stance == Stance.PROPOSE and first and second and first.isdisjoint(second))
+        return not (
+            one.profile.stance == other.profile.stance == Stance.PROPOSE
+            and first
+            and second
+            and first.isdisjoint(second)
+        )
 
-    def _without_move(self, turn: _Turn, named: Sequence[Named], talk: Sequence[Talk], flaw: Unclear | None) -> Reading | Unclear:
+    def _without_move(
+        self, turn: _Turn, named: Sequence[Named], talk: Sequence[Talk], flaw: Unclear | None
+    ) -> Reading | Unclear:
         heard, parsed = turn.heard, turn.parsed
         rest = [each for each in parsed.clauses if each not in [some.clause for some in talk]]
         said = asides_of(rest)
         if talk:
             spans = sorted((each.span for each in talk if each.span), key=lambda span: span.start)
-            return Reading.of([*(each for each in said if each != asides.CHAT), *(each.act for each in talk)], spans, confidence=0.8)
-        if wrong := [each for each in named if not each.mention.values and not each.mention.doubtful and not each.in_passing and not each.denied]:
+            return Reading.of(
+                [*(each for each in said if each != asides.CHAT), *(each.act for each in talk)], spans, confidence=0.8
+            )
+        if wrong := [
+            each
+            for each in named
+            if not each.mention.values and not each.mention.doubtful and not each.in_passing and not each.denied
+        ]:
             return not_on_offer(parsed, wrong[0])
-        is_check = strongest(rest, Move.CHECK) > 0.5 or all(each.cut.asks and parsed.mentions[each] for each in parsed.substance)
-        if is_check and all(any(each.mention.values & set(turn.agreed.get(name, ())) for name in each.mention.families) for each in named if not each.mention.doubtful):
+        is_check = strongest(rest, Move.CHECK) > 0.5 or all(
+            each.cut.asks and parsed.mentions[each] for each in parsed.substance
+        )
+        if is_check and all(
+            any(each.mention.values & set(turn.agreed.get(name, ())) for name in each.mention.families)
+            for each in named
+            if not each.mention.doubtful
+        ):
             return Reading.of([asides.ASK_AGAIN])
         if not heard.allowed and strongest(rest, Move.YES) > 0.5:
             return Reading.of([asides.ACKNOWLEDGE])
         if said and (all(map(is_idle, rest)) or asides.WAIT in said) and not (flaw and asides.WAIT not in said):
             return Reading.of(said)
-        return flaw or why_none(parsed, [each for name, each in self.profiles[heard.role].items() if heard.allowed.get(name)])
+        return flaw or why_none(
+            parsed, [each for name, each in self.profiles[heard.role].items() if heard.allowed.get(name)]
+        )
 
     def _other_day(self, turn: _Turn, move: Candidate) -> Unclear | None:
         """In a domain whose moves name no day, a yes must not name another one than the talk has."""
@@ -251,8 +314,12 @@ class FreeTextReader:
         texts = [self._domain.about, *(each.text for each in turn.heard.history)]
         for clause in turn.parsed.clauses:
             for each in clause.quantities if clause.move in (Move.DONE, Move.YES, Move.HAVE) else ():
-                if each.date and not any(m.start <= clause.cut.start + each.start < m.end for m in turn.parsed.mentions[clause]):
-                    days = [q.date for text in texts for q in find_quantities([t.word for t in tokenize(text)]) if q.date]
+                if each.date and not any(
+                    m.start <= clause.cut.start + each.start < m.end for m in turn.parsed.mentions[clause]
+                ):
+                    days = [
+                        q.date for text in texts for q in find_quantities([t.word for t in tokenize(text)]) if q.date
+                    ]
                     if days and not any(map(each.date.agrees, days)) and not move.broke:
                         said = turn.parsed.text[clause.tokens[each.start].start : clause.tokens[each.end - 1].end]
                         return Unclear(NOT_ON_OFFER, f'"{said}" is not the day that was asked for.')
@@ -260,7 +327,10 @@ class FreeTextReader:
 
     def _spans(self, parsed: Parsed, move: Candidate) -> list[Span]:
         parameters = move.profile.parameters
-        return [self.parser.span(parsed, each.mention, parameters[at].name, move.act.args[at]) for at, each in move.binding.named.items()]
+        return [
+            self.parser.span(parsed, each.mention, parameters[at].name, move.act.args[at])
+            for at, each in move.binding.named.items()
+        ]
 
 
 def _coverage(moves: Sequence[Candidate]) -> float:
@@ -271,5 +341,9 @@ def _coverage(moves: Sequence[Candidate]) -> float:
 def _goes_with(aside: Act, move: Candidate) -> bool:
     """Whether an aside is said besides a move, and is not just how that move is worded."""
     if aside == asides.QUESTION:
-        return move.profile.stance in (Stance.YES, Stance.NO) and move.profile.usual.isdisjoint([Move.QUESTION, Move.MORE, Move.REQUEST])
-    return aside == asides.GREET or (aside in (asides.THANK, asides.BYE) and move.profile.stance not in (Stance.CLOSE, Stance.LEAVE))
+        return move.profile.stance in (Stance.YES, Stance.NO) and move.profile.usual.isdisjoint(
+            [Move.QUESTION, Move.MORE, Move.REQUEST]
+        )
+    return aside == asides.GREET or (
+        aside in (asides.THANK, asides.BYE) and move.profile.stance not in (Stance.CLOSE, Stance.LEAVE)
+    )

@@ -45,9 +45,25 @@ class Parsed:
     @cached_property
     def content(self) -> list[str]:
         """The words of its substance that are neither values nor function words, in the singular."""
-        named = {at for some in self.mentions.values() for each in some if not each.doubtful for at in range(each.start, each.end)}
-        named |= {at + clause.cut.start for clause in self.clauses for each in clause.quantities for at in range(each.start, each.end)}
-        words = (self.tokens[at].word for clause in self.substance for at in range(clause.cut.start, clause.cut.end) if at not in named)
+        named = {
+            at
+            for some in self.mentions.values()
+            for each in some
+            if not each.doubtful
+            for at in range(each.start, each.end)
+        }
+        named |= {
+            at + clause.cut.start
+            for clause in self.clauses
+            for each in clause.quantities
+            for at in range(each.start, each.end)
+        }
+        words = (
+            self.tokens[at].word
+            for clause in self.substance
+            for at in range(clause.cut.start, clause.cut.end)
+            if at not in named
+        )
         return list({singular(word): 0 for word in words if word.isalpha() and word not in FUNCTION_WORDS})
 
     def part(self, clauses: Sequence[Clause]) -> "Parsed":
@@ -84,7 +100,12 @@ class Parser:
                 family[detail_value(name, value)], self._words[detail_value(name, value)] = f"detail {name}", ways
         wordings = [dict(self._wordings(role)) for role in (0, 1)]
         texts = [each for some in wordings for several in some.values() for each in several]
-        own = {t.word for text, spans in texts for t in tokenize(text) if not any(s.start <= t.start < s.end for s in spans)}
+        own = {
+            t.word
+            for text, spans in texts
+            for t in tokenize(text)
+            if not any(s.start <= t.start < s.end for s in spans)
+        }
         self.values = Values(self._words, family, own, load_network().everyday)
         self._speller = new_speller(own, self.values.vocabulary - FUNCTION_WORDS)
         self.values.observe(self._senses(texts))
@@ -98,7 +119,9 @@ class Parser:
             words = [token.word for token in tokens]
             quantities = find_quantities(words)
             phrases.append(self.values.phrases(words, quantities))
-            drafts.append(draft(tokens, quantities, [(each.start, each.end) for each in phrases[-1] if not each.doubtful]))
+            drafts.append(
+                draft(tokens, quantities, [(each.start, each.end) for each in phrases[-1] if not each.doubtful])
+            )
         return [
             Parsed(text, each.tokens, clauses, {clause: self._mentions(clause, named) for clause in clauses})
             for text, each, clauses, named in zip(texts, drafts, classify(drafts), phrases, strict=True)
@@ -111,7 +134,12 @@ class Parser:
         for mention in sorted([*found, *self.values.quantities(clause)], key=lambda each: each.start):
             last = merged[-1] if merged else None
             shared = last.values & mention.values if last and mention.start - last.end <= 2 else None
-            if last and shared and last.values != mention.values and not (last.quantity and mention.quantity and last.quantity.kind == mention.quantity.kind):
+            if (
+                last
+                and shared
+                and last.values != mention.values
+                and not (last.quantity and mention.quantity and last.quantity.kind == mention.quantity.kind)
+            ):
                 families = frozenset(self.values.family[value] for value in shared)
                 merged[-1] = Mention(last.start, mention.end, families, shared, last.doubtful and mention.doubtful)
             else:
@@ -170,11 +198,16 @@ class Parser:
         for parsed, (_, spans) in zip(self.parse([text for text, _ in wordings]), wordings, strict=True):
             for clause in parsed.clauses:
                 for each in clause.quantities:
-                    likeliest = max(SENSES, key=lambda sense: clause.tagged(each.start, sense))  # noqa: B023
+                    likeliest = max(SENSES, key=lambda sense: clause.tagged(each.start, sense))
                     for span in spans:
-                        if span.start <= clause.tokens[each.start].start < span.end and span.value in self.values.family:
+                        if (
+                            span.start <= clause.tokens[each.start].start < span.end
+                            and span.value in self.values.family
+                        ):
                             counts = seen.setdefault(self.values.family[span.value], Counter())
-                            counts[likeliest if each.kind == "number" else each.kind] += 1 if each.kind == "number" else 5
+                            counts[likeliest if each.kind == "number" else each.kind] += (
+                                1 if each.kind == "number" else 5
+                            )
         return seen
 
     def _samples(self, wordings: Sequence[tuple[str, list[Span]]]) -> list[Sample]:
@@ -183,7 +216,9 @@ class Parser:
             places = {}
             for span in spans:
                 if covered := [at for at, token in enumerate(parsed.tokens) if span.start <= token.start < span.end]:
-                    places.setdefault(span.param, Mention(covered[0], covered[-1] + 1, frozenset(), frozenset([span.value])))
+                    places.setdefault(
+                        span.param, Mention(covered[0], covered[-1] + 1, frozenset(), frozenset([span.value]))
+                    )
             samples += [Sample(parsed, places)] if parsed.clauses else []
         return samples
 

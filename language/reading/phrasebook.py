@@ -24,4 +24,6 @@ def written_lines() -> Iterator[tuple[frozenset[Move], str]]:
                 yield from ((section, line) for line in row.split(" | "))
 
 
-PHRASEBOOK = {"chat": [line for moves, line in written_lines() if Move.CHAT in moves and not {"{", "#"} & set(line)][::2]}
+PHRASEBOOK = {
+    "chat": [line for moves, line in written_lines() if Move.CHAT in moves and not {"{", "#"} & set(line)][::2]
+}

@@ -87,7 +87,14 @@ def stance_chances(clauses: Sequence[Clause]) -> dict[Stance, float]:
     }
 
 
-_PRECEDENCE = {Stance.LEAVE: 1.3, Stance.INSIST: 1.2, Stance.PROPOSE: 1.1, Stance.ASK: 0.9, Stance.CLOSE: 0.6, Stance.TELL: 0.4}
+_PRECEDENCE = {
+    Stance.LEAVE: 1.3,
+    Stance.INSIST: 1.2,
+    Stance.PROPOSE: 1.1,
+    Stance.ASK: 0.9,
+    Stance.CLOSE: 0.6,
+    Stance.TELL: 0.4,
+}
 """Which stance a wording is taken for, if it shows several: "No, how about 8?" proposes."""
 
 
@@ -155,10 +162,13 @@ def _stances(
     votes: Counter[Stance] = Counter()
     for each in samples:
         chances = stance_chances(each.parsed.clauses)
-        votes[max(chances, key=lambda stance: chances[stance] * _PRECEDENCE.get(stance, 1))] += 1 / len(samples)  # pyright: ignore  # noqa: B023
+        votes[max(chances, key=lambda stance: chances[stance] * _PRECEDENCE.get(stance, 1))] += 1 / len(samples)  # pyright: ignore
     name = re.split("[-_]", operator.act.name)
     for stance, names in _BY_NAME.items():
-        if name[0] in names.split() and name[1:2] != ["up"] or (stance, name[-1]) in ((Stance.LEAVE, "up"), (Stance.NO, "none")):
+        if (name[0] in names.split() and name[1:2] != ["up"]) or (stance, name[-1]) in (
+            (Stance.LEAVE, "up"),
+            (Stance.NO, "none"),
+        ):
             votes[stance] += 1.0 if stance == Stance.NO else 0.5  # pyright: ignore
     if any(each.is_chosen for each in parameters):
         return {Stance.PROPOSE: 1.0}, closes
@@ -177,7 +187,9 @@ def _stances(
 def _parameters(domain: Domain, parser: Parser, operator: Operator, samples: Sequence[Sample]) -> list[Parameter]:
     given = _on_the_table(domain.negotiation.task, operator)
     parameters = []
-    for (variable, kind), value in zip(domain.definition.actions[operator.act.name].parameters, operator.act.args, strict=True):
+    for (variable, kind), value in zip(
+        domain.definition.actions[operator.act.name].parameters, operator.act.args, strict=True
+    ):
         name, members = variable[1:], domain.definition.vocabulary.members(kind)
         named = [each for each in samples if name in each.places]
         parameters.append(

@@ -13,13 +13,68 @@ NUMBERS = {word: i for i, word in enumerate(_SMALL.split())} | {w: 20 + 10 * i f
 _SCALES = {"hundred": 100, "thousand": 1000, "grand": 1000, "million": 1_000_000}
 _NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
 _HALVES = {"am": 0, "pm": 12, "morning": 0, "afternoon": 12, "evening": 12, "night": 12, "tonight": 12}
-_CURRENCIES = frozenset("$ \u20ac \u00a3 dollar dollars buck bucks euro euros pound pounds quid usd eur gbp".split())
-_PEOPLE = frozenset("people person persons guest guests adult adults individuals pax".split())
+_CURRENCIES = frozenset(
+    [
+        "$",
+        "€",
+        "£",
+        "dollar",
+        "dollars",
+        "buck",
+        "bucks",
+        "euro",
+        "euros",
+        "pound",
+        "pounds",
+        "quid",
+        "usd",
+        "eur",
+        "gbp",
+    ]
+)
+_PEOPLE = frozenset(["people", "person", "persons", "guest", "guests", "adult", "adults", "individuals", "pax"])
 _LENGTHS = {"second": 1 / 60, "sec": 1 / 60, "minute": 1, "min": 1, "hour": 60, "hr": 60, "day": 1440, "night": 1440}
 _LENGTHS |= {"week": 10_080, "month": 43_200, "year": 525_600}
-_BEFORE_ONE = frozenset(". , ? ! for at of around about just only to make it and you me take get keep".split())
+_BEFORE_ONE = frozenset(
+    [
+        ".",
+        ",",
+        "?",
+        "!",
+        "for",
+        "at",
+        "of",
+        "around",
+        "about",
+        "just",
+        "only",
+        "to",
+        "make",
+        "it",
+        "and",
+        "you",
+        "me",
+        "take",
+        "get",
+        "keep",
+    ]
+)
 _PHONE_DIGITS = 7
-WORDS = (*_CURRENCIES, *_PEOPLE, *NUMBERS, *_SCALES, *_NAMED_HOURS, *_HALVES, *WEEKDAYS, *MONTHS, "half", "quarter", "past", "oclock", "tomorrow")
+WORDS = (
+    *_CURRENCIES,
+    *_PEOPLE,
+    *NUMBERS,
+    *_SCALES,
+    *_NAMED_HOURS,
+    *_HALVES,
+    *WEEKDAYS,
+    *MONTHS,
+    "half",
+    "quarter",
+    "past",
+    "oclock",
+    "tomorrow",
+)
 
 
 class Quantity(NamedTuple):
@@ -70,7 +125,14 @@ def _phone(words: Sequence[str], at: int) -> Quantity | None:
 def _duration(words: Sequence[str], at: int) -> Quantity | None:
     if tuple(words[at : at + 3]) in (("half", "an", "hour"), ("a", "half", "hour")):
         return Quantity(at, at + 3, "duration", 0.5, frozenset([30]))
-    shifts = words[at] in ("a", "an") and _word(words, at + 2) in ("later", "earlier", "sooner", "and", "after", "before")
+    shifts = words[at] in ("a", "an") and _word(words, at + 2) in (
+        "later",
+        "earlier",
+        "sooner",
+        "and",
+        "after",
+        "before",
+    )
     end, number = (at + 1, 1.0) if shifts else _number(words, at) or (at, 0.0)
     length = _LENGTHS.get(_word(words, end).removesuffix("s"))
     if not number or not length or (_word(words, end + 1) in ("past", "to") and length == 1):

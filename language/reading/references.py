@@ -8,9 +8,17 @@ from .clauses import Clause
 from .values import Mention, Values
 
 _MIDDLE = re.compile(r"\b(in the middle|halfway|half way|split the difference)\b")
-_FRACTION = re.compile(r"\b(?:(?:for|at|pay|you|offer|do|about) half\b(?! (?:past|an?|each|\d))|half (?:of )?(?:that|the price|price)|double\b)")
-_NEXT_DAY = re.compile(r"\b(?:the )?(?:(next|following) day|day (after|before|later|earlier)|(previous) day)\b(?! tomorrow)")
-_PICK = re.compile(r"\bthe (first|former|second|third|last|latter|earlier|later|cheaper)(?: one| option| slot| time|$| please| is| works)")
+_FRACTION = re.compile(
+    r"\b(?:(?:for|at|pay|you|offer|do|about) half\b(?! (?:past|an?|each|\d))"
+    r"|half (?:of )?(?:that|the price|price)|double\b)"
+)
+_NEXT_DAY = re.compile(
+    r"\b(?:the )?(?:(next|following) day|day (after|before|later|earlier)|(previous) day)\b(?! tomorrow)"
+)
+_PICK = re.compile(
+    r"\bthe (first|former|second|third|last|latter|earlier|later|cheaper)"
+    r"(?: one| option| slot| time|$| please| is| works)"
+)
 _PLACES = {"first": 0, "former": 0, "second": 1, "third": 2, "last": -1, "latter": -1}
 _SIGNS = {"later": 1, "after": 1, "more": 1, "extra": 1, "higher": 1}
 _SIGNS |= dict.fromkeys(("earlier", "sooner", "before", "less", "off", "lower", "cheaper", "discount"), -1)
@@ -34,7 +42,9 @@ def resolve(clause: Clause, mentions: list[Mention], values: Values, earlier: Ca
     return sorted([*kept, *found], key=lambda each: each.start)
 
 
-def _references(clause: Clause, names_values: bool, values: Values, earlier: Callable[[], Earlier]) -> Iterator[Mention]:
+def _references(
+    clause: Clause, names_values: bool, values: Values, earlier: Callable[[], Earlier]
+) -> Iterator[Mention]:
     text, offset = " ".join(clause.words), clause.cut.start
 
     def at(match: re.Match[str]) -> tuple[int, int]:
@@ -48,15 +58,26 @@ def _references(clause: Clause, names_values: bool, values: Values, earlier: Cal
 
     numbers = values.numbers
     for quantity in clause.quantities:
-        around = [*clause.words[quantity.end : quantity.end + 1], *clause.words[max(0, quantity.start - 1) : quantity.start]]
+        around = [
+            *clause.words[quantity.end : quantity.end + 1],
+            *clause.words[max(0, quantity.start - 1) : quantity.start],
+        ]
         is_length = quantity.kind == "duration"
-        sign = next((_SIGNS[word] for word in around if word in _SIGNS and (is_length or word not in ("after", "before"))), 0)
-        if not sign or not quantity.number or clause.words[quantity.end + 1 : quantity.end + 2] == ["than"] and not is_length:
+        sign = next(
+            (_SIGNS[word] for word in around if word in _SIGNS and (is_length or word not in ("after", "before"))), 0
+        )
+        if (
+            not sign
+            or not quantity.number
+            or (clause.words[quantity.end + 1 : quantity.end + 2] == ["than"] and not is_length)
+        ):
             continue
         place = offset + quantity.start, min(offset + quantity.end + 1, clause.cut.end)
         shift = sign * (min(quantity.minutes) if is_length else quantity.number)
         for name in families("money" if not is_length else "date" if abs(shift) >= 1440 else "time"):
-            if (base := (earlier().own.get(name) if sign > 0 and not is_length else None) or earlier().latest.get(name)) is None:
+            if (
+                base := (earlier().own.get(name) if sign > 0 and not is_length else None) or earlier().latest.get(name)
+            ) is None:
                 continue
             if not is_length and base in numbers:
                 target = numbers[base] * (1 + shift / 100) if quantity.kind == "percent" else numbers[base] + shift
@@ -65,7 +86,9 @@ def _references(clause: Clause, names_values: bool, values: Values, earlier: Cal
                 yield _days_on(place, name, base, int(shift / 1440), values)
             elif is_length:
                 times = {(each + shift) % 1440 for each in values.minutes.get(base, ())}
-                yield pointing(place, name, lambda value, times=times: not times.isdisjoint(values.minutes.get(value, ())))
+                yield pointing(
+                    place, name, lambda value, times=times: not times.isdisjoint(values.minutes.get(value, ()))
+                )
     if names_values:
         return
     if match := _NEXT_DAY.search(text):

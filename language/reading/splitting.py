@@ -26,9 +26,13 @@ _BEFORE_SUBORDINATE = word_set(
     confirm much many else anything nothing everything best most least only one understand see of for with is do
     can could would will shall should may does did have are was were i we you it providing while thing price"""
 )
-_INTERJECTIONS = word_set("yes no ok sorry sure great perfect thanks hi hello hey fine deal well hmm cool unfortunately")
+_INTERJECTIONS = word_set(
+    "yes no ok sorry sure great perfect thanks hi hello hey fine deal well hmm cool unfortunately"
+)
 _BOUND = {
-    "no": word_set("i we it this that find change book try not thanks thank sorry make too how what can just please the"),
+    "no": word_set(
+        "i we it this that find change book try not thanks thank sorry make too how what can just please the"
+    ),
     "thanks": word_set("i we it that bye goodbye see"),
     "deal": word_set("i we it thanks"),
     "well": word_set("i we that how"),
@@ -81,12 +85,16 @@ def _opens(words: Sequence[str], start: int, at: int, is_value: bool) -> bool:
             return word in _BOUND[before] or word[0].isdigit() or word == "$"
         if before in ("great", "perfect", "fine", "cool"):
             return word in _SUBJECTS or word in ("thanks", "thank", "see", "please", "can")
-        return word not in _AFTER_INTERJECTION or word == "there" and after in _VERBS
+        return word not in _AFTER_INTERJECTION or (word == "there" and after in _VERBS)
     if is_value:
         return False
     if word in _OPENERS:
         return not before.startswith(("any", "no", "every")) or before == "no"
-    if (word, after) == ("only", "if") or (after, third) == ("long", "as") or (word == "on" and {after, third} & _TERMS):
+    if (
+        (word, after) == ("only", "if")
+        or (after, third) == ("long", "as")
+        or (word == "on" and {after, third} & _TERMS)
+    ):
         return True
     if word == "if":
         return before not in _BEFORE_IF or (before == "ok" and words[start] not in ("is", "would"))
@@ -113,7 +121,9 @@ def stand_in(quantity: Quantity, words: Sequence[str]) -> tuple[str, ...]:
     return tuple(kinds.get(quantity.kind, "second").split())
 
 
-def masked(words: Sequence[str], cut: Cut, hidden: dict[int, tuple[int, tuple[str, ...]]]) -> tuple[list[str], list[int]]:
+def masked(
+    words: Sequence[str], cut: Cut, hidden: dict[int, tuple[int, tuple[str, ...]]]
+) -> tuple[list[str], list[int]]:
     """A clause as the network sees it, and the position in the text that each of its words comes from.
 
     `hidden` maps where a value starts to where it ends and what stands in for it.

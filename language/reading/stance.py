@@ -79,23 +79,33 @@ def _doubt(
     if not is_firm:
         weights |= {Move.REQUEST: 1.0, Move.LACK: 1.0, Move.SORRY: 0.8, Move.PROPOSE: 0.5, Move.CHAT: 0.5}
         is_vague = reports or yes.words[-1] in _NONCOMMITTAL
-        weights |= {Move.QUESTION: 1.0, Move.MORE: 0.3, Move.INFORM: 0.5} if is_vague and follows else {Move.INFORM: 0.2}
+        weights |= (
+            {Move.QUESTION: 1.0, Move.MORE: 0.3, Move.INFORM: 0.5} if is_vague and follows else {Move.INFORM: 0.2}
+        )
         weights |= {Move.BYE: 0.5} if yes.words[-1] in _NONCOMMITTAL else {}
-        weights |= {Move.REQUEST: 0.3, Move.CHAT: 0.2, Move.PROPOSE: 0.3} if yes.words == ["yes"] and not reports else {}
+        weights |= (
+            {Move.REQUEST: 0.3, Move.CHAT: 0.2, Move.PROPOSE: 0.3} if yes.words == ["yes"] and not reports else {}
+        )
     elif not is_done:
         is_willing = reports and yes.chances[Move.HAVE] < 0.5  # "I'd be happy to. For how many?"
         weights |= {Move.SORRY: 0.3 * follows, Move.LACK: 0.3, Move.REQUEST: 1.0 if is_willing else 0.2}
     if clause in endorsed:
         weights |= {Move.PROPOSE: 0.0, Move.CHANGE: 0.0}
     if not follows and yes.cut.contrasts and yes.cut.sentence == clause.cut.sentence:
-        weights[Move.NO] = 0.5 * denies(clause) * (yes.chance(Move.YES, Move.OK) < 0.5)  # "It's steep, but I'll take it."
+        weights[Move.NO] = (
+            0.5 * denies(clause) * (yes.chance(Move.YES, Move.OK) < 0.5)
+        )  # "It's steep, but I'll take it."
     elif not follows and is_firm and not denies(clause):
         weights[Move.NO] = 0.3
     if is_firm and _answers_something_else(clauses, other) and clause.cut.sentence != yes.cut.sentence:
         weights[Move.NO] = 0.0
     if follows and clause.cut.contrasts and not yes.cut.contrasts and not is_done:
         weights |= {move: 1.0 for move in Move if move not in _IN_PASSING}
-    return sum(clause.chances[move] * weight for move, weight in weights.items() if move not in usual or move in _ALWAYS_DOUBTFUL)
+    return sum(
+        clause.chances[move] * weight
+        for move, weight in weights.items()
+        if move not in usual or move in _ALWAYS_DOUBTFUL
+    )
 
 
 def _answers_something_else(clauses: Sequence[Clause], at: int) -> bool:
@@ -122,7 +132,11 @@ def refusal(clauses: Sequence[Clause]) -> float:
             doubt = max(doubt, strongest(clauses, Move.STALL, Move.CHECK, Move.REQUEST))
             doubt = max(doubt, 0.0 if clause.cut.contrasts else strongest(clauses[:at], Move.YES, Move.HAVE))
         if clause.chances[Move.SORRY] > 0.5:
-            doubt = max(doubt, strongest(later, Move.QUESTION, Move.HAVE, Move.PROPOSE, Move.OK), strongest(later, Move.CHAT) / 2)
+            doubt = max(
+                doubt,
+                strongest(later, Move.QUESTION, Move.HAVE, Move.PROPOSE, Move.OK),
+                strongest(later, Move.CHAT) / 2,
+            )
         if clause.words == ["no"]:
             doubt = max(doubt, strongest(later[:1], Move.STALL))
         best = max(best, strength * (1 - doubt))

@@ -27,7 +27,8 @@ _ENDINGS = {"t": "not", "s": "is", "m": "am", "d": "would", "ll": "will", "re": 
 _BEFORE_NOT = {"can": "can", "won": "will", "shan": "shall", "ain": "is"}
 _BEFORE_IS = frozenset(["it", "that", "there", "here", "what", "who", "how", "where", "he", "she", "let", "name"])
 _PREDICATE = re.compile(
-    r" (?:an?|the|my|no|not|too|all|out|ok|okay|fine|good|great|perfect|free|full|gone|taken|yours|\w+(?:ed|ly|ble))\b"
+    r" (?:an?|the|my|no|not|too|all|out|ok|okay|fine|good|great|perfect"
+    r"|free|full|gone|taken|yours|\w+(?:ed|ly|ble))\b"
 )
 """After these, 's is a verb. Elsewhere it is a possessive, and is dropped."""
 _BEFORE_VALUE = frozenset(["for", "at", "on", "of", "about", "the", "a"])
@@ -109,7 +110,9 @@ class Speller:
     def __init__(self, common: Mapping[str, int], values: Collection[str], dictionary: Container[str]) -> None:
         self._values = {*values, *WORDS}
         self._expected = (
-            Counter(common) + Counter(dict.fromkeys(self._values, 20)) + Counter(word for word in _SHORT if len(word) > 3)
+            Counter(common)
+            + Counter(dict.fromkeys(self._values, 20))
+            + Counter(word for word in _SHORT if len(word) > 3)
         )
         self._words = sorted(self._expected)
         self._dictionary = dictionary

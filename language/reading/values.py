@@ -38,7 +38,11 @@ class Values:
     """A domain's values by their words. Values that can stand for one another make a family, such as the times."""
 
     def __init__(
-        self, words: Mapping[str, Sequence[str]], family: Mapping[str, str], taken: Collection[str], everyday: Mapping[str, int]
+        self,
+        words: Mapping[str, Sequence[str]],
+        family: Mapping[str, str],
+        taken: Collection[str],
+        everyday: Mapping[str, int],
     ) -> None:
         """`taken` holds the words that the domain also uses for other things."""
         self.family = family
@@ -62,7 +66,11 @@ class Values:
             part
             for part in parts.keys() - self._phrases.keys()
             if len(part) == 1
-            and (part[0] in taken or len(family) > 300 or everyday.get(part[0], 0) > _EVERYDAY * (10 if part[0] in family else 1))
+            and (
+                part[0] in taken
+                or len(family) > 300
+                or everyday.get(part[0], 0) > _EVERYDAY * (10 if part[0] in family else 1)
+            )
         }
         self._phrases = parts | self._phrases
         self._longest = max(map(len, self._phrases), default=0)
@@ -71,7 +79,9 @@ class Values:
     def _learn(self, name: str, members: Sequence[str]) -> None:
         cores = {value: [core for way in self._words[value] if (core := _core(way))] for value in members}
         found = {core: find_quantities(core) for some in cores.values() for core in some}
-        whole = {core for core, some in found.items() if len(some) == 1 and len(core) - (some[0].end - some[0].start) <= 1}
+        whole = {
+            core for core, some in found.items() if len(some) == 1 and len(core) - (some[0].end - some[0].start) <= 1
+        }
         is_scale = 2 * sum(not whole.isdisjoint(some) for some in cores.values()) > len(members)
         for value, some in cores.items():
             if date := iso_date(value):
@@ -102,7 +112,9 @@ class Values:
         """Parts of a value's words: "lounge" for "a lounge pass", "flight tonight" for "tonight's flight"."""
         parts: dict[tuple[str, ...], set[str]] = {}
         for core, values in self._phrases.items():
-            quantities = {word for each in find_quantities(core) if not each.date for word in core[each.start : each.end]}
+            quantities = {
+                word for each in find_quantities(core) if not each.date for word in core[each.start : each.end]
+            }
             words = [word for word in core if word.isalpha() and word not in FUNCTION_WORDS | _UNITS | quantities]
             for part in (*permutations(words, 1), *permutations(words[:_MOST_PAIRED], 2)) if len(core) > 1 else ():
                 parts.setdefault(part, set()).update(values)
@@ -118,7 +130,9 @@ class Values:
         at = 0
         while at < len(words):
             mention = self._phrase(words, at)
-            is_part = mention and (mention.doubtful or (mention.end == at + 1 and not self._hints.keys().isdisjoint(mention.values)))
+            is_part = mention and (
+                mention.doubtful or (mention.end == at + 1 and not self._hints.keys().isdisjoint(mention.values))
+            )
             if mention is None or mention.end < ends.get(at, 0) or (is_part and at in ends):
                 at += 1
                 continue
@@ -152,7 +166,11 @@ class Values:
                 hinted = self._phrases.get((clause.words[quantity.end - 1],), set()).intersection(hinted) or hinted
                 values, families = {*values, *hinted}, families | {self.family[value] for value in hinted}
             elif quantity.kind == "time":
-                families |= {self.family[value] for value, some in self._hints.items() if any(each.kind == "time" for each in some)}
+                families |= {
+                    self.family[value]
+                    for value, some in self._hints.items()
+                    if any(each.kind == "time" for each in some)
+                }
                 best = max(best, 1.0)
             if values:
                 yield self._mention(start, end, values, best < 0.4 and not hinted)._replace(quantity=quantity)
@@ -214,11 +232,15 @@ class Values:
 def _same(one: Quantity, other: Quantity) -> bool:
     if one.date and other.date:
         return bool(one.date.agrees(other.date))
-    return one.kind == other.kind and (bool(one.minutes & other.minutes) if one.kind == "time" else one.number == other.number)
+    return one.kind == other.kind and (
+        bool(one.minutes & other.minutes) if one.kind == "time" else one.number == other.number
+    )
 
 
 def _core(way: Sequence[str]) -> tuple[str, ...]:
     """A value's words, without their leading articles and prepositions."""
     words = [word for word in way if word not in ".!?"]
-    first = next((at for at, word in enumerate(words) if word not in FUNCTION_WORDS or word in ("one", "next", "this", "may")), 0)
+    first = next(
+        (at for at, word in enumerate(words) if word not in FUNCTION_WORDS or word in ("one", "next", "this", "may")), 0
+    )
     return tuple(words[first:])

@@ -16,7 +16,9 @@ from .people import caller_lessons, casino_lessons, sgd_lessons
 from .shrinking import as_bytes, published_encoder
 
 _EPOCHS = 3
-_INVERTED = frozenset("can could would will is are do does what how may shall any did".split())
+_INVERTED = frozenset(
+    ["can", "could", "would", "will", "is", "are", "do", "does", "what", "how", "may", "shall", "any", "did"]
+)
 
 
 def people_lessons(data: Path) -> list[Lesson]:

@@ -39,11 +39,21 @@ class Layer(nn.Module):
     def __init__(self, arrays: Arrays, number: int) -> None:
         super().__init__()
         wide, width = arrays[f"{number}.widen"].shape
-        self.attention, self.mix, self.mixed = nn.Linear(width, 3 * width), nn.Linear(width, width), nn.LayerNorm(width, 1e-12)
-        self.widen, self.narrow, self.narrowed = nn.Linear(width, wide), nn.Linear(wide, width), nn.LayerNorm(width, 1e-12)
+        self.attention, self.mix, self.mixed = (
+            nn.Linear(width, 3 * width),
+            nn.Linear(width, width),
+            nn.LayerNorm(width, 1e-12),
+        )
+        self.widen, self.narrow, self.narrowed = (
+            nn.Linear(width, wide),
+            nn.Linear(wide, width),
+            nn.LayerNorm(width, 1e-12),
+        )
         for name, tensor in self.state_dict().items():
             key = f"{number}.{name.removesuffix('.weight')}"
-            tensor.copy_(torch.tensor(arrays[key] * arrays[f"{key}.scale"][:, None] if tensor.ndim == 2 else arrays[key]))
+            tensor.copy_(
+                torch.tensor(arrays[key] * arrays[f"{key}.scale"][:, None] if tensor.ndim == 2 else arrays[key])
+            )
 
     def forward(self, states: Tensor, runs: Sequence[tuple[int, int]]) -> Tensor:
         parts = []
@@ -92,17 +102,26 @@ def encode(encoder: Encoder, clauses: Sequence[tuple[str, ...]]) -> dict[tuple[s
 def fit(published: Arrays, lessons: Sequence[Lesson], encoded: Mapping[tuple[str, ...], Encoded]) -> Arrays:
     """The weights, rounded, after one pass over these lessons in their order."""
     torch.manual_seed(0)
-    counts = Counter(piece for words in {w for each in lessons for w in each.clauses} for piece in set(encoded[words].pieces.ids))
+    counts = Counter(
+        piece for words in {w for each in lessons for w in each.clauses} for piece in set(encoded[words].pieces.ids)
+    )
     common = sorted(piece for piece, count in counts.items() if count >= _COMMON)
     rows = np.zeros(len(published["words"]), np.int16)
     rows[common] = range(1, len(common) + 1)
     layers = nn.ModuleDict({str(number): Layer(published, number) for number in range(1, LAYERS)})
     top = Top(len(common) + 1, published["words"].shape[1])
-    optimizer = torch.optim.AdamW([{"params": each.parameters()} for each in (layers, top)], weight_decay=0.03, fused=True)
+    optimizer = torch.optim.AdamW(
+        [{"params": each.parameters()} for each in (layers, top)], weight_decay=0.03, fused=True
+    )
     batches = [lessons[start : start + _BATCH] for start in range(0, len(lessons), _BATCH)]
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, list(_RATES), len(batches), pct_start=0.08, anneal_strategy="linear")
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, list(_RATES), len(batches), pct_start=0.08, anneal_strategy="linear"
+    )
     for batch in tqdm(batches, mininterval=20):
-        clauses = sorted(((encoded[w], at) for at, w in enumerate(w for each in batch for w in each.clauses)), key=lambda each: len(each[0].first))
+        clauses = sorted(
+            ((encoded[w], at) for at, w in enumerate(w for each in batch for w in each.clauses)),
+            key=lambda each: len(each[0].first),
+        )
         lengths = [len(each.first) for each, _ in clauses]
         states = torch.from_numpy(np.concatenate([each.first for each, _ in clauses])).float()
         for layer in layers.values():
@@ -112,7 +131,9 @@ def fit(published: Arrays, lessons: Sequence[Lesson], encoded: Mapping[tuple[str
         meanings = torch.from_numpy(np.array([each.meaning for each, _ in clauses])).float()
         order = [at for _, at in clauses]
         loss = _move_loss(moves[np.argsort(order)], batch) + _MEANING * (1 - F.cosine_similarity(means, meanings)).sum()
-        marked = [(encoded[words].pieces, some) for each in batch for words, some in zip(each.clauses, each.tags, strict=True)]
+        marked = [
+            (encoded[words].pieces, some) for each in batch for words, some in zip(each.clauses, each.tags, strict=True)
+        ]
         loss += _tag_loss(tags, [marked[at] for at in order])
         optimizer.zero_grad()
         (loss / len(batch)).backward()
@@ -139,7 +160,9 @@ def _move_loss(scores: Tensor, batch: Sequence[Lesson]) -> Tensor:
 
 def _masks(sets: Sequence[Sequence[frozenset[Move]]]) -> tuple[Tensor, Tensor]:
     """From each lesson's sets of moves: [all sets, moves], and the lesson of each."""
-    masks = torch.tensor([[float(move in moves) for move in MOVES] for some in sets for moves in some]).view(-1, len(MOVES))
+    masks = torch.tensor([[float(move in moves) for move in MOVES] for some in sets for moves in some]).view(
+        -1, len(MOVES)
+    )
     return masks, torch.repeat_interleave(torch.tensor([len(some) for some in sets]))
 
 

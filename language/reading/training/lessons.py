@@ -42,7 +42,9 @@ def _possible(words: Sequence[str], allowed: frozenset[Move], *, alone: bool) ->
     """Any turn may hold a short courtesy besides what it is labelled with. Only an interjection is a mere "okay"."""
     if len(words) <= _SHORT and _SENTENCES.isdisjoint(words):
         return allowed if alone else allowed | _POLITE
-    polite = {move for move, stems in _POLITE_WORDS.items() if not alone and any(word.startswith(stems) for word in words)}
+    polite = {
+        move for move, stems in _POLITE_WORDS.items() if not alone and any(word.startswith(stems) for word in words)
+    }
     return (allowed - {Move.OK} or allowed) | polite
 
 

@@ -39,10 +39,21 @@ def written_lessons(rng: random.Random) -> Iterator[Lesson]:
                 marks.append(Mark(hole.start(), hole.start() + len(filling), tags))
             found = lesson(text, [section], (), marks)
             # In "it's pricey, but let's do it" only one clause makes the move.
-            yield found if len(found.clauses) == 1 else found._replace(allowed=[each | _besides(section, words) for each, words in zip(found.allowed, found.clauses, strict=True)])
+            yield (
+                found
+                if len(found.clauses) == 1
+                else found._replace(
+                    allowed=[
+                        each | _besides(section, words)
+                        for each, words in zip(found.allowed, found.clauses, strict=True)
+                    ]
+                )
+            )
             if len(found.clauses) == 1 and not marks and section & _ABOUT_VALUES and (pronoun := _PRONOUN.search(text)):
                 value = rng.choice(("x", "x", "the x", "friday", "7 pm", "$40"))
-                yield lesson(text[: pronoun.start()] + value + " is" * bool(pronoun[1]) + text[pronoun.end() :], [section])
+                yield lesson(
+                    text[: pronoun.start()] + value + " is" * bool(pronoun[1]) + text[pronoun.end() :], [section]
+                )
 
 
 def _besides(section: frozenset[Move], words: tuple[str, ...]) -> frozenset[Move]:
@@ -51,6 +62,8 @@ def _besides(section: frozenset[Move], words: tuple[str, ...]) -> frozenset[Move
         return moves("condition filler")
     objects = not section & moves("chat stall")
     others = moves("chat inform filler bye more") | (moves("no lack") if objects else frozenset())
-    others |= moves("question alternatives check") if words[-1] == "?" else moves("stall") if "let" in words else frozenset()
+    others |= (
+        moves("question alternatives check") if words[-1] == "?" else moves("stall") if "let" in words else frozenset()
+    )
     is_named = not {"x", "friday", "7", "6", "40"}.isdisjoint(words)
     return others | (moves("propose yes") if objects and (is_named or len(words) < 5) else frozenset())

@@ -48,7 +48,11 @@ _PLAYERS = ("Music", "Media")
 """Their successes ("now playing") are no bookings."""
 _DENIES = re.compile(r"\b(no|not)\b|n't", re.IGNORECASE)
 _ANSWERS = re.compile(r"\b(yes|no|nope|yeah|yep)\b[,.!]", re.IGNORECASE)
-_SLOT_TAGS = {"time": "time", "price|fare|amount|rent|balance": "money", "seats|size|passengers|travelers|riders": "people"}
+_SLOT_TAGS = {
+    "time": "time",
+    "price|fare|amount|rent|balance": "money",
+    "seats|size|passengers|travelers|riders": "people",
+}
 _CASINO = {
     "small-talk": "chat greet thank bye question ok filler",
     "self-need": "chat insist propose condition",
