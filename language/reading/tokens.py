@@ -42,7 +42,8 @@ _SHORT_FORMS = """cant=can not, cannot=can not, wont=will not, dont=do not, does
     nope=no, nah=no, naw=no, ofcourse=of course, ofc=of course, gotta=have got to, lemme=let me,
     theyre=they are, hasnt=has not, shouldnt=should not, aint=is not, heres=here is, youll=you will, tho=though,
     tonite=tonight, cuz=because, kinda=kind of, outta=out of, tues=tuesday, weds=wednesday, thur=thursday,
-    thurs=thursday, fri=friday, okey=ok, oki=ok, yah=yes, outdoor=outside, outdoors=outside, indoor=inside, indoors=inside"""
+    thurs=thursday, fri=friday, okey=ok, oki=ok, yah=yes, outdoor=outside, outdoors=outside,
+    indoor=inside, indoors=inside"""
 _SHORT: dict[str, str] = dict(re.findall(r"(\w+)=([\w ]+)", _SHORT_FORMS))
 
 
