@@ -98,8 +98,9 @@ def history(parent: Path) -> Path:
 
 
 def endless(parent: Path) -> Path:
-    """`wide`, with a refusal that reveals nothing and a host that never gives up."""
+    """`wide`, with refusals that reveal nothing and a host that never gives up."""
     domain = _WIDE.replace("domain wide", "domain endless").replace("(not (guest-day ?d))", "")
+    domain = domain.replace("(not (guest-hour ?h))", "")
     dialogue = _WIDE_YAML.replace("    says: {propose", "    goals: (settled)\n    says: {propose")
     return _write(parent / "endless", domain, dialogue, day=25, hour=10, room=10)
 

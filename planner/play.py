@@ -82,8 +82,12 @@ def play(
     detours: float = 0.0,
     plans: bool = False,
     search: Search = batched_search,
+    until_fault: bool = False,
 ) -> Played:
-    """Play the dialogues with these `numbers`. Raises `TooWide` if they are too many: see `Batches`."""
+    """Play the dialogues with these `numbers`. Raises `TooWide` if they are too many: see `Batches`.
+
+    With `until_fault`, all stop where they are once one is stuck, and only that one's labels mean anything.
+    """
     size = len(numbers)
     dialogues = Dialogues(graph.fastest if search is batched_search else graph, scenarios)
     ties, whims = tie_streams(seed, numbers), streams(seed, "detours", numbers)
@@ -106,6 +110,8 @@ def play(
         if stalled := reduce(and_, repeating) & union(dialogues.at.values()):
             looping |= stalled
             dialogues.drop(stalled)
+        if until_fault and dead_ends | looping:
+            dialogues.drop(dialogues.everyone)
 
     deals = dialogues.deals
     possible = deals | feasible(dialogues, without(dialogues.everyone, deals), search)

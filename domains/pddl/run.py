@@ -49,10 +49,10 @@ class Run:
 
         return PyperplanSearch(self.domain.negotiation)
 
-    def _play(self, numbers: range) -> Played:
+    def _play(self, numbers: range, until_fault: bool) -> Played:
         """Raises `TooWide` if these are too many for one batch."""
         drawn = self.domain.scenarios(self.seed, numbers, self.scenarios)
-        options = {"detours": self.detours, "plans": self.plans, "search": self._search}
+        options = {"detours": self.detours, "plans": self.plans, "search": self._search, "until_fault": until_fault}
         played = play(self.domain.graph, drawn.flags, self.seed, numbers, **options)._replace(drawn=drawn)
         return played._replace(feasible=drawn.feasible(played))
 
@@ -67,16 +67,16 @@ class Run:
     def _batches(self) -> Batches:
         return Batches(self.widest)
 
-    def batches(self, numbers: range) -> Iterator[Played]:
+    def batches(self, numbers: range, until_fault: bool = False) -> Iterator[Played]:
         """These dialogues, stuck or not."""
         try:
-            yield from self._batches.run(len(numbers), lambda start, stop: self._play(numbers[start:stop]))
+            yield from self._batches.run(len(numbers), lambda start, stop: self._play(numbers[start:stop], until_fault))
         except LimitError as error:
             raise LimitError(f"domain '{self.domain.name}': {error}") from None
 
     def finished_batches(self, numbers: range) -> Iterator[Played]:
         """These dialogues. Stops with its transcript at one that is stuck."""
-        for played in self.batches(numbers):
+        for played in self.batches(numbers, until_fault=True):
             for fault in first_faults(self.domain, played, self.encoder, self.seed):
                 raise StuckError(fault.message)
             yield played

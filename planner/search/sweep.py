@@ -1,6 +1,7 @@
 """Cheapest paths for a whole batch of dialogues at once: uniform-cost search in which each step carries a mask."""
 
 import heapq
+import math
 from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
@@ -187,7 +188,7 @@ class _Sweep:
         searching = union(wanted)
         steps = stored = 0
         patience = _patience(graph.negotiation.task)
-        doubt_at, narrow_at = (MAX_STEPS * _NEW_EDGE,) * 2 if self._pruning else (patience, 2 * patience)
+        doubt_at, narrow_at = (math.inf, math.inf) if self._pruning else (patience, patience / 2)
         effort, (most_steps, room) = 0, search_limits(graph, allowed)
 
         while costs and searching:
@@ -210,15 +211,15 @@ class _Sweep:
             self._expanded[cost] = layer
             ahead, last_weight, doubted = NOWHERE, None, False
             for node, mask in layer.items():
+                if graph.large and effort > narrow_at:
+                    if _few(_starts(openings)):
+                        raise _TooBroad
+                    narrow_at = math.inf
                 if effort > doubt_at:  # Showing by search that a rung is out of reach would visit every state.
-                    doubt_at, doubted = MAX_STEPS * _NEW_EDGE, True
+                    doubt_at, doubted = math.inf, True
                     hopes = graph.relaxation.together(_states(_starts(openings)), self._ladder, allowed.beliefs)
                     wanted = [mask & hope for mask, hope in zip(wanted, hopes, strict=True)]
                     searching = union(wanted)
-                if effort > narrow_at:
-                    narrow_at = MAX_STEPS * _NEW_EDGE
-                    if graph.large and _few(_starts(openings)):
-                        raise _TooBroad
                 if doubted and not (mask := mask & searching):
                     continue
                 if (edges := node.edges) is None:
