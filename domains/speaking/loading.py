@@ -10,7 +10,8 @@ from ..asides import ASIDES, ASK, CORRECT, READ_BACK, TELL
 from ..details.detail import SHAPES, Detail
 from ..details.rules import Details
 from ..document import Document
-from ..tables.scales import read_scale
+from ..tables.scales import read_amount, read_scale
+from .forms import IT, ON, column, written
 from .personas import TRAITS, Weights
 from .phrasing import AFTER, AND, ANSWER, CONTINUED, MAX_MOVES, Cue, Phrasing
 from .scope import STOCK, Parameters, Scope, Written, named, stock
@@ -88,16 +89,16 @@ def _detail(name: str, spec: DetailSpec, roles: Sequence[str], objects: Objects,
     if isinstance(spec.source, list):
         words = {value: [value] for value in spec.source}
     elif spec.source:
-        table, _, column = spec.source.lower().partition(".")
-        if table in objects.types and not column:
+        table, _, heading = spec.source.lower().partition(".")
+        if table in objects.types and not heading:
             kind, words = table, {str(value): objects.words[value] for value in objects.members(table)}
         elif table in objects.cells:
-            column = column.replace(" ", "-")
-            if column not in objects.cells[table]:
+            heading = heading.replace(" ", "-")
+            if heading not in objects.cells[table]:
                 raise at("from").error(
-                    f"'{table}' has no column '{column}'{did_you_mean(column, objects.cells[table])}"
+                    f"'{table}' has no column '{heading}'{did_you_mean(heading, objects.cells[table])}"
                 )
-            words = {cell: [cell] for cell in objects.cells[table][column].values()}
+            words = {cell: [cell] for cell in objects.cells[table][heading].values()}
         elif " " not in spec.source:
             raise at("from").error(f"there is no type or table '{table}'{did_you_mean(table, objects.types)}")
         else:
@@ -135,9 +136,13 @@ def _personas(spec: WordingSections, roles: Sequence[str], document: Document) -
 
 def _forms(spec: WordingSections, details: Details, objects: Objects, document: Document) -> dict[str, dict[str, Form]]:
     found = {
-        kind: {name: Form(name, {value: (cell,) for value, cell in cells.items()}) for name, cells in columns.items()}
-        for kind, columns in objects.cells.items()
+        kind: {name: column(name, cells) for name, cells in columns.items()} for kind, columns in objects.cells.items()
     }
+    firsts = {kind: objects.members(kind)[:1] for kind in objects.types}
+    firsts |= {detail.kind: list(detail.words)[:1] for detail in details.by_name.values()}
+    for kind, values in firsts.items():
+        if values and (amount := read_amount(values[0])) and amount.kind == "date":
+            found.setdefault(kind, {}).setdefault(ON.name, ON)
     for name, forms in spec.forms.items():
         detail = details.by_name.get(name)
         if not detail and name not in objects.types:
@@ -149,13 +154,12 @@ def _forms(spec: WordingSections, details: Details, objects: Objects, document: 
             for value in sorted(set(texts) - set(values) - {"any"}):
                 raise at(value).error(f"'{value}' is not a value of '{name}'{did_you_mean(value, values)}")
             for value, some in texts.items():
-                if any(not text.strip() or text.count("{it}") != (value == "any") for text in some):
+                if any(not text.strip() or text.count(IT) != (value == "any") for text in some):
                     raise at(value).error("each form under 'any' holds {it} once, and the others are plain words")
             if "any" not in texts and (lacking := sorted(set(values) - set(texts))):
                 raise at().error(f"form '{form}' says nothing for '{lacking[0]}'; add it, or 'any'")
-            frames = [(before, after) for before, _, after in (text.partition("{it}") for text in texts.get("any", ()))]
             by_value = {values[value]: some for value, some in texts.items() if value != "any"}
-            found.setdefault(detail.kind if detail else name, {})[form] = Form(form, by_value, frames)
+            found.setdefault(detail.kind if detail else name, {})[form] = written(form, by_value, texts.get("any", ()))
     return found
 
 

@@ -80,10 +80,11 @@ class TurnMatcher:
         rewrite = Delivery(delivery).template
         self._start = self._states[
             frozenset(
-                ("", _chain(rewrite(template), end))
+                ("", _chain(rewritten, end))
                 for cue, templates in phrasing.templates[role].items()
                 for end in [_Node(cue, None)]
                 for template in templates
+                for rewritten in {rewrite(template, False), rewrite(template, True)}
             )
         ]
 

@@ -12,7 +12,7 @@ TRAITS: dict[str, dict[str, float]] = {
     "corrects": {"no": 4, "yes": 1},
     "questions": {"no": 3, "yes": 2},
     "manner": {"plain": 4, "terse": 3, "chatty": 3},
-    "delivery": {"clean": 3, "slips": 1, "fillers": 1},
+    "delivery": {"clean": 4, "typed": 3, "slips": 1.5, "fillers": 1.5},
 }
 """Each trait's values with their usual weights. A side with no persona has the first of each."""
 
@@ -23,6 +23,7 @@ FILLERS = ("um", "uh", "er", "erm")
 
 _LONG_WORD = re.compile(r"(?<=\s)[a-z]{5,}(?=[\s,.?!])")
 _NEGATIONS = frozenset(("never", "nothing", "nobody", "neither", "cannot", "without", "nowhere", "unable", "hardly"))
+_FULL_STOP = re.compile(r"(?<!\.)\.$")
 _PAUSE = re.compile(r"(?<=[a-z]) (?=(?:for|at|to|a|the|about|under|with|if|is) )")
 
 
@@ -32,12 +33,24 @@ class Delivery:
     def __init__(self, name: str) -> None:
         self._name = name
         self._parts: dict[Part, Part] = {}
+        self._endings: dict[Choice, Choice] = {}
 
-    def template(self, template: Template) -> Template:
-        if self._name == "clean":
+    def template(self, template: Template, ends_turn: bool) -> Template:
+        if ends_turn and self._name in ("typed", "slips"):
+            template = self._unstopped(template)
+        if self._name in ("clean", "typed"):
             return template
         parts = tuple(map(self._part, template))
         return (_hesitation(), *parts) if self._name == "fillers" else parts
+
+    def _unstopped(self, template: Template) -> Template:
+        """People who type leave out the last full stop."""
+        last = template[-1] if template else ""
+        if isinstance(last, Choice):
+            if last not in self._endings:
+                self._endings[last] = Choice(tuple(map(self._unstopped, last.options)))
+            return (*template[:-1], self._endings[last])
+        return (*template[:-1], last[:-1]) if isinstance(last, str) and _FULL_STOP.search(last) else template
 
     def _part(self, part: Part) -> Part:
         if part not in self._parts:

@@ -1,7 +1,7 @@
 r"""The template syntax: `{d}` is a parameter, detail or phrase, `{a|b}` a choice, `{a|}` optional, `\{` a brace."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -27,19 +27,13 @@ class Way(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    """What `{d.name}` says of a value: a table's column, or words that `forms` puts round the value's own."""
+    """What `{d.name}` says of a value."""
 
     name: str
-    by_value: Mapping[str, Sequence[str]]
-    frames: Sequence[tuple[str, str]] = ()
-    """For other values, what stands before and after their words. A form with no frames gets no span."""
-
-    def ways(self, value: str, words: Sequence[str]) -> list[Way]:
-        if value in self.by_value:
-            return [Way(text, 0, len(text) if self.frames else 0) for text in self.by_value[value]]
-        if not self.frames:
-            return [Way(f"<{self.name}>" if words[0].startswith("<") else "unknown", 0, 0)]
-        return [Way(a + word + b, len(a), len(a + word)) for a, b in self.frames for word in words]
+    ways: Callable[[str, Sequence[str]], list[Way]]
+    """From a value and its usual words."""
+    width: int = 1
+    """About how many ways it has for each of those words."""
 
 
 class Slot(NamedTuple):

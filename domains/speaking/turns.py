@@ -23,7 +23,7 @@ _JOINED = 4096
 _DELIVERIES = list(TRAITS["delivery"])
 STYLES = 2 * len(_DELIVERIES)
 """A style is twice a delivery's position, plus one if the side is terse."""
-OPENING = 8
+OPENING = STYLES
 """Added to the style of a dialogue's first turn."""
 
 _Group = tuple[Numbers, Numbers]
@@ -59,7 +59,7 @@ class TurnWriter:
         self._pieces = pieces = Pieces()
         self._grammar = Grammar(pieces, cues.values, cues.words)
         self._deliveries = list(map(Delivery, _DELIVERIES))
-        self._symbols = np.full(len(cues.listed) * STYLES, -1)
+        self._symbols = np.full(2 * len(cues.listed) * STYLES, -1)
         self._values = np.zeros(len(cues.values), np.int64)  # Each value's piece as a JSON string, once it is needed.
         self._starts, self._ends = Column(), Column()  # The pieces of a span's offsets.
         self._json = pieces.numbers
@@ -111,7 +111,9 @@ class TurnWriter:
         everyone = np.arange(len(starts))
         owners = np.repeat(everyone, sizes)
         positions = np.arange(len(owners)) - starts[owners]
-        symbols = self._symbols_of(clauses.cues * STYLES + styles[owners] % OPENING)
+        symbols = self._symbols_of(
+            (2 * clauses.cues + (positions + 1 == sizes[owners])) * STYLES + styles[owners] % OPENING
+        )
         text, clause = self._grammar.expand(symbols, clauses.values, random_at(random[owners], positions))
         if len(owners) > len(starts):
             gaps = np.flatnonzero(begins(clause) & (positions[clause] > 0))
@@ -144,11 +146,11 @@ class TurnWriter:
 
     def _symbols_of(self, keys: Numbers) -> Numbers:
         for key in np.unique(keys[self._symbols[keys] < 0]).tolist():
-            cue, style = divmod(key, STYLES)
+            (cue, ends_turn), style = divmod(key // STYLES, 2), key % STYLES
             templates = self._cues.templates[cue]
             if style & 1:
                 templates = sorted(templates, key=mean_length)[: (len(templates) + 1) // 2]
-            options = list(map(self._deliveries[style >> 1].template, templates))
+            options = [self._deliveries[style >> 1].template(each, bool(ends_turn)) for each in templates]
             self._symbols[key] = self._grammar.choice(options, self._cues.columns)
         return self._symbols[keys]
 

@@ -22,7 +22,7 @@ class Utterance(NamedTuple):
 
 
 def _width(slot: Slot, words: Sequence[Sequence[str]]) -> int:
-    return len(words[slot.position]) * (len(slot.form.frames) or 1 if slot.form else 1)
+    return len(words[slot.position]) * (slot.form.width if slot.form else 1)
 
 
 def count_wordings(template: Template, words: Sequence[Sequence[str]]) -> int:

@@ -47,9 +47,11 @@ phrases:
   at-price: ["in the {price} price range", "with {price} prices", "on the {price} side", "in the {price} bracket"]
   at-time: ["at {time}", "at {time}", "at {time}", "around {time}", "at about {time}", "for {time}"]
   for-party: [" for {people.party}", ""]
-  under-name: [" under {first_name} {last_name}", " under the name {first_name} {last_name}", " in the name of {first_name} {last_name}", "", ""]
-  when: ["for {date} {at-time}", "{at-time} for {date}", "for {date}, {time}", "for {date} at {time}"]
-  slot: ["{for-party} {when}", " {when}{for-party}", " for {date}{for-party} {at-time}"]
+  under-name: [" under {first_name} {last_name}", " under the name {first_name} {last_name}", " in the name of {first_name} {last_name}", " for {first_name} {last_name}", "", ""]
+  full-name: ["{first_name} {last_name}"]
+  on-date: ["{date.on}", "{date.on}", "for {date}"]
+  when: ["{on-date} {at-time}", "{at-time} {date.on}", "{on-date}, {time}", "{on-date} at {time}"]
+  slot: ["{for-party} {when}", " {when}{for-party}", " {on-date}{for-party} {at-time}"]
   if-so: ["", "", ", if possible", ", if you can", ", ideally", ", please", ", if that's doable"]
   sounds-good: [sounds good, sounds great, sounds perfect, will do nicely, works for me, is fine, sounds like just the thing, should be fine]
   yes: ["Yes,", "Yeah,", "Yes please,", "Sure,", "OK,", "Yep,", "Oh good,", "Go on then,", "All right,"]
@@ -75,7 +77,7 @@ roles:
         - "Do you {take bookings|handle reservations} for {venue}? {I'd love to eat there|That's where I want to go}."
         - "{A friend recommended|I keep hearing about|I've read good things about} {venue}, {so I'd like|and I want} {table} there{for-party}."
         - "{venue}{please}{. Table for {people.party}|}."
-        - "This is {first_name} {last_name}, and {I'd like|I need|I want} {table} at {venue}{for-party}."
+        - "{This is|My name is|I'm|It's} {full-name}{,|} and {I'd like|I need|I want} {table} at {venue}{for-party}."
         - "{want} {table} at {venue}{under-name}."
         - "{Is there|Would there be} any chance of {table}{for-party} at the {restaurant|place} called {venue}?"
       ask-for after ask-venue:
@@ -83,11 +85,11 @@ roles:
         - "{At|I was thinking of|It's for|We'd like to go to|The one called|I had my heart set on} {venue}{if-so}."
         - "{I'd like|We want} to {eat|dine|book} at {venue}{for-party}."
       ask-for + name-date:
-        - "{want-to} {book} at {venue} for {date}{for-party}."
-        - "{can-i} {book}{for-party} at {venue} for {date}{please}?"
-        - "{Does|Would} {venue} have {anything|a table|any space|room}{for-party} for {date}?"
-        - "{^table} at {venue} for {date}{for-party}{please}."
-        - "{want} {table} for {date} at {venue}{under-name}."
+        - "{want-to} {book} at {venue} {on-date}{for-party}."
+        - "{can-i} {book}{for-party} at {venue} {on-date}{please}?"
+        - "{Does|Would} {venue} have {anything|a table|any space|room}{for-party} {on-date}?"
+        - "{^table} at {venue} {on-date}{for-party}{please}."
+        - "{want} {table} {on-date} at {venue}{under-name}."
       ask-for + name-time:
         - "{want-to} {book} at {venue} {at-time}{for-party}."
         - "{can-you} {get|book|find} {me|us} {table}{for-party} {at-time} at {venue}?"
@@ -132,7 +134,7 @@ roles:
         - "{find-me} {a-place}?"
         - "Where {can I|could we|do people go to} get {good|decent|proper} {food} food {around here|in this town}?"
         - "{want-to} {book}{for-party} {somewhere that serves|at a place that does} {food} food."
-        - "{My name is|This is|It's} {first_name} {last_name}{ here|}, and {I'm after|I'm looking for|I'd like} {eatery}."
+        - "{My name is|This is|It's} {full-name}{ here|}{,|} and {I'm after|I'm looking for|I'd like} {eatery}."
         - "{^food} food{please}. {Anywhere will do|I don't mind where|Any area is fine}."
         - "{I've got a craving for|I've never tried|My family loves} {food} food, so {what do you suggest|where should I book|what have you got}?"
       seek-food after find-none find-none-in-area find-none-at-price:
@@ -148,10 +150,10 @@ roles:
         - "{I've been meaning to try|I've heard good things about|I've walked past} {that place|{venue}}, so {yes please|let's do that|go ahead}."
         - "{yes} {please book it|book me in there|reserve it for me}{for-party}{under-name}."
       choose + name-date:
-        - "{great}, {can I|could we} {book} there for {date}{for-party}?"
-        - "{venue} {sounds-good}, and {it's|we'd want it|that would be} for {date}."
-        - "{yes} {try|book|let's have} {venue}{for-party} for {date}{please}."
-        - "{Do they have|Have they got} {a table|anything|room}{for-party} for {date}? {I'd take it|That place {sounds-good}}."
+        - "{great}, {can I|could we} {book} there {on-date}{for-party}?"
+        - "{venue} {sounds-good}, and {it's|we'd want it|that would be} {on-date}."
+        - "{yes} {try|book|let's have} {venue}{for-party} {on-date}{please}."
+        - "{Do they have|Have they got} {a table|anything|room}{for-party} {on-date}? {I'd take it|That place {sounds-good}}."
       choose + name-time:
         - "{great}, {I'd like|we'd like|let's get} {table} there {at-time}{for-party}."
         - "{yes} {see if they can do|ask them for|book it for} {time}{please}."
@@ -161,19 +163,21 @@ roles:
         - "That {sounds-good}. {Do they have|Is there|Can they do} a table{slot}?"
         - "{can-you} {book|reserve} {it|that one|{venue}}{slot}?"
       name-date:
-        - "{want} {table}{for-party} for {date}{if-so}."
-        - "{can-i} {book} for {date}{for-party}?"
-        - "{want-to} {book}{ somewhere|} for {date}{for-party}."
-        - "{Is there|Do you have|Have you got} {anything|a table} {free|available} for {date}?"
-        - "{We're planning|I'm organising|I'm arranging} a meal{ out|} for {date}{, and we need a table|}."
-        - "This is {first_name} {last_name}. {want} {table} for {date}."
+        - "{want} {table}{for-party} {on-date}{if-so}."
+        - "{can-i} {book} {on-date}{for-party}?"
+        - "{want-to} {book}{ somewhere|} {on-date}{for-party}."
+        - "{Is there|Do you have|Have you got} {anything|a table} {free|available} {on-date}?"
+        - "{We're planning|I'm organising|I'm arranging} a meal{ out|} {date.on}{, and we need a table|}."
+        - "{This is|My name is|I'm} {full-name}{.|,| and} I {need|want|would like} {table} {on-date}."
       name-date continued:
-        - "{It's|That's|It would be|The booking is|We want it|I need it} for {date}."
+        - "{It's|That's|It would be|The booking is|We want it|I need it} {on-date}."
         - "{The day|The date} {I have in mind|we want|I'm after} is {date}."
         - "{We're thinking of|I'm aiming for|Let's say} {date}{for-party}."
       name-date after ask-date:
         - "{^date}{please}."
         - "{^date}{if-so}."
+        - "{^date.on}{please}."
+        - "{It's|We'd like to come|I want to go|We'll be in town|The dinner is|The get-together is} {date.on}."
         - "{For|It's for|That would be|Let's say|Make it|I was thinking|We'd like|Put it down for} {date}{please}."
         - "{^date} {would be best|would be ideal|suits us|is the day|works for me|if they have room}."
         - "{Is {date}|Would {date} be} {possible|available|an option}?"
@@ -202,7 +206,7 @@ roles:
       name-date + name-time after refuse decline-time decline-date:
         - "{What|How} about {date} {at-time}{ instead| then|}?"
         - "{can-you} {try|check|look at} {date} {at-time}?"
-        - "{We could|I could|We can} {do|manage|make} {time} if it's for {date}."
+        - "{We could|I could|We can} {do|manage|make} {time} if it's {on-date}."
         - "{Let's try|Then make it|Move it to} {date}, {time}."
       name-time:
         - "{want} {table}{for-party} {at-time}{if-so}."
@@ -234,7 +238,7 @@ roles:
         - "{^time} {sounds-good}{, thanks|}."
         - "{great}, {let's do that|please put us down for that|I'll have that one|grab it before it goes}."
         - "{It's not what I planned|It's not ideal|I suppose so}, but {that's all right|we can make it work|yes, book it}."
-        - "{yes} {we can do|I'll take|let's go with} {time} for {date}."
+        - "{yes} {we can do|I'll take|let's go with} {time} {on-date}."
         - "{I don't see why not|No problem at all|That's close enough}, {please reserve it|we'll be there}."
       take after offer-date:
         - "{yes} {date} {sounds-good}."
@@ -278,6 +282,9 @@ roles:
         - "{Please put|Put|You can put} {it|the booking|the reservation|the table} {under|down for|in the name of|under the name} {first_name} {last_name}."
         - "{The reservation|The booking|It} {is|will be|should be} {under|for|listed under} {first_name} {last_name}."
         - "{It's|That's} for {people.party}, {under|and the name is|booked by} {first_name} {last_name}."
+        - "{full-name} {is the name|is my name|here|speaking}{, in case you need it|}."
+        - "{Make it|Book it|Save it|Hold it|It's a booking} for {full-name}{ if you would| please|}."
+        - "{I'm called|I'm known as|They know me as|It goes under|I'm booking for} {full-name}{ by the way| if you need that|}."
         - "{My|The} first name{ is|'s} {first_name}."
         - "{You can call me|I go by|People call me} {first_name}."
         - "{My|The} {last name|surname|family name} is {last_name}."
@@ -286,12 +293,16 @@ roles:
         - "{I'm|The name is|It's} {first_name} {last_name}, {and my number is|and I'm on|phone} {phone}."
       detail:answer:
         - "{^people.heads}{please}."
+        - "{people}."
         - "{^people}."
+        - "{We need|I'd like|Expect|I want|We'll have|Only|About} {people.covers}{please}."
         - "{For|It's for|A table for|Make it for|Book it for} {people.party}{please}."
         - "{It'll be|It will be|It's|That would be|Probably|It should be} {people.heads}."
         - "{It's|It'll be|Just|Let's see,} {people.company}."
         - "{^people.company}."
-        - "{first_name} {last_name}."
+        - "{full-name}."
+        - "{full-name}."
+        - "{full-name} {is the name|is my name|will do|is fine}."
         - "{It's|I'm|My name is|That's|The name is|Under|Put it under|Book it under|Please use} {first_name} {last_name}."
         - "{sure}, {it's |my name is |}{first_name} {last_name}."
         - "{first_name} {last_name}{, please|, thanks|, spelled how it sounds|, that's me}."
@@ -402,9 +413,9 @@ roles:
         - "{Is it|Would that be} lunch or dinner, and {at what time|when exactly}?"
         - "{Do you have|Is there} a {particular|preferred} time{ in mind|}?"
       confirm:
-        - "{You're|You are} {booked|all set|confirmed|down}{their-party} at {venue} for {date} at {time}."
+        - "{You're|You are} {booked|all set|confirmed|down}{their-party} at {venue} {on-date} at {time}."
         - "{That's|It's} {booked|done|confirmed|gone through}: {venue}, {date}, {time}{, {people.covers}|}{, under {last_name}|}."
-        - "{I've|I have} {reserved|booked|secured|got you} a table{their-party} at {venue} for {date} at {time}{under-name}."
+        - "{I've|I have} {reserved|booked|secured|got you} a table{their-party} at {venue} {on-date} at {time}{under-name}."
         - "{Good news|All done|There we go}, {first_name}, {your table|the table} at {venue} is {booked|confirmed|reserved} for {time}."
         - "{venue} {will expect you|is expecting you|has a table waiting for you} at {time}. {Enjoy your meal|Have a lovely time|I hope you enjoy it}{, {first_name}|}!"
         - "Your {reservation|booking} for {date} at {time} {is confirmed|has been made|is in the system}. {The address is|They're at|You'll find them at} {venue.address}."
@@ -412,7 +423,7 @@ roles:
         - "{They had a table free|There was space|It's available}, so {I've booked it|it's now yours|I've put your name on it}. {Just give your name at the door|Just ask for {last_name} when you arrive|There's nothing more you need to do}."
       refuse:
         - "{sorry} {venue} is {full} at {time}{ that day|}. {what-else}"
-        - "{sorry} {there's nothing|I have nothing|they have no table|I can't get a table}{their-party} {for {date} at {time}|at {time}|at that time}."
+        - "{sorry} {there's nothing|I have nothing|they have no table|I can't get a table}{their-party} {{date.on} at {time}|at {time}|at that time}."
         - "{^time} {has already gone|is taken|isn't available} {at {venue}|for {date}|there}{, I'm afraid|, sorry}. {what-else}"
         - "{It looks like|It seems|My screen says} {they're|{venue} is} {full} {then|at that time|at {time}}."
         - "{No luck|Nothing doing|No joy} {there|with that one|for {time}}{, I'm sorry to say|, unfortunately|}."
@@ -424,8 +435,8 @@ roles:
         - "{That's gone|That one's booked|Someone beat you to it}. {Would|Might} {time} {do|work|suit you} instead?"
         - "{Could you|Would you be able to} {come at|make it|shift to} {time}? {They're {full} when you asked|Your first choice is taken}."
       offer-date:
-        - "{sorry} {that day is taken|they're {full} that day|there's nothing then}, but {I have|there's|I could do} the same time for {date}. {would-it}"
-        - "{Not on that date|Not that day}{, I'm afraid|}, {though|but} {time} is {free|open|available} for {date}."
+        - "{sorry} {that day is taken|they're {full} that day|there's nothing then}, but {I have|there's|I could do} the same time {date.on}. {would-it}"
+        - "{Not on that date|Not that day}{, I'm afraid|}, {though|but} {time} is {free|open|available} {date.on}."
         - "{Could you|Would you be able to} {move|switch} to {date}? {They have a table at {time} then|The day you asked for is {full}}."
         - "{That date is busy|That day has filled up}. {Would|Might} {date} {do|work|suit you} instead?"
       offer-venue:

@@ -1,0 +1,49 @@
+"""What `{d.name}` can stand for: a table's column, a form that the domain writes, or a date as an adverb."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from .templates import Form, Way
+
+IT = "{it}"
+
+_NEEDS_NO_ON = re.compile(r"^(to(day|morrow)|the day after|this|next)\b| (from (now|today)|next week)$")
+_DAYS_FROM = re.compile(r"(.+ days|a week) from (now|today)")
+
+
+def column(name: str, cells: Mapping[str, str]) -> Form:
+    """A row's cell. It gets no span, since it is no way to say the row's object."""
+
+    def ways(value: str, words: Sequence[str]) -> list[Way]:
+        return [Way(cells.get(value, f"<{name}>" if words[0].startswith("<") else "unknown"), 0, 0)]
+
+    return Form(name, ways)
+
+
+def written(name: str, by_value: Mapping[str, Sequence[str]], frames: Sequence[str]) -> Form:
+    """`frames` serve for the other values, with IT for their words. Only a form that has some gives spans."""
+    parts = [frame.partition(IT) for frame in frames]
+
+    def ways(value: str, words: Sequence[str]) -> list[Way]:
+        if value in by_value:
+            return [Way(text, 0, len(text) if frames else 0) for text in by_value[value]]
+        framed = [Way(a + word + b, len(a), len(a + word)) for a, _, b in parts for word in words]
+        return framed or [Way(f"<{name}>", 0, 0)]
+
+    return Form(name, ways, max([1, len(frames), *map(len, by_value.values())]))
+
+
+def _on(value: str, words: Sequence[str]) -> list[Way]:
+    """ "on Friday", but "tomorrow" and "in 3 days". People prefer those to a date, so they come more often."""
+    ways = []
+    for word in words:
+        if ahead := _DAYS_FROM.fullmatch(word):
+            ways += [Way(text, 0, len(text)) for text in (word, *[f"in {ahead[1]}"] * 2)]
+        elif _NEEDS_NO_ON.search(word):
+            ways += [Way(word, 0, len(word))] * (len(words) if " " not in word else 1)
+        else:
+            ways.append(Way(f"on {word}", 3, 3 + len(word)))
+    return ways
+
+
+ON = Form("on", _on, 2)
