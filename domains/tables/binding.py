@@ -1,6 +1,6 @@
 """From real scenarios to the planner's: shortlists, and the facts of their stand-ins."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from ...planner.search.masks import Flags, Numbers
 from ..pddl.facts import Facts, distinct_columns
 from ..pddl.formulas import predicates
 from ..pddl.scenario_batch import ScenarioBatch, Sources
-from .shortlists import Shortlists
+from .shortlists import MOST_NAMED, Shortlists
 from .standins import Elsewhere
 
 _MOST_COUNTS = 1 << 16
@@ -21,15 +21,6 @@ class Bound(NamedTuple):
     """[the planner's objects, dialogues]: the real object that each stands for."""
     flags: Flags
     """[the planner's drawn facts, dialogues]"""
-
-
-class Page(NamedTuple):
-    """Some scenarios again, with further rows of the tables on their shortlists."""
-
-    dialogues: Numbers
-    flags: Flags
-    open: Flags
-    """Like `flags`: the looked-up facts of those further rows."""
 
 
 class Binder:
@@ -48,18 +39,20 @@ class Binder:
         self.positions = {name: position for position, name in enumerate(shortlists.names)}
         self._vocabulary = planned.vocabulary
         self._slots = {name: [self.members(kind) for _, kind in planned.vocabulary.predicates[name]] for name in drawn}
-        self._looked_up = {pool.predicate for pool in sources.pools if pool.looked_up}
+        self._picked = {pool.predicate for pool in sources.pools if pool.chance is None}
         self._counts: dict[str, dict[tuple[int, ...], int]] = {name: {} for name in elsewhere}
 
     def members(self, kind: str) -> Numbers:
         """The positions of a type's objects among the planner's."""
         return np.array([self.positions[name] for name in self._vocabulary.members(kind)], np.int64)
 
-    def bind(self, scenarios: ScenarioBatch, first: Mapping[str, Numbers] = {}, pages: Numbers | None = None) -> Bound:
-        """The objects in `first` go on the shortlists before those that the goals name."""
-        named = scenarios.named(list(self.shortlists.slots))
+    def bind(
+        self, scenarios: ScenarioBatch, first: Mapping[str, Numbers] = {}, starts: Mapping[str, Numbers] = {}
+    ) -> Bound:
+        """Objects in `first` come before those that the goals name. See `Rows.pick` for `starts`."""
+        named = scenarios.named(self.shortlists.kinds)
         named |= {kind: np.vstack([objects, named[kind]]) for kind, objects in first.items()}
-        objects = self.shortlists.bind(named, scenarios.random, pages)
+        objects = self.shortlists.bind(named, scenarios.random, starts)
         facts, tables = scenarios.facts, [np.zeros((0, scenarios.size), np.bool_)]
         for name, slots in self._slots.items():
             args = [objects[each] for each in np.ix_(*slots)]
@@ -71,31 +64,22 @@ class Binder:
             tables.append(np.broadcast_to(holds, (*map(len, slots), scenarios.size)).reshape(-1, scenarios.size))
         return Bound(objects, np.vstack(tables))
 
-    def pages(self, scenarios: ScenarioBatch, ranks: range) -> Iterator[Page]:
-        """For each of these page numbers, the scenarios whose tables still have rows there."""
-        tables = self.shortlists.rows
-        named = scenarios.named(list(tables))
-        room = np.max([len(self.shortlists.slots[kind]) - (named[kind] >= 0).sum(axis=0) for kind in tables], axis=0)
-        longest = max(len(rows.members) for rows in tables.values())
-        starts = np.array(ranks)[:, None] * room
-        page, dialogues = np.nonzero((room > 0) & (starts < longest))
-        if not len(page):
-            return
-        objects, flags = self.bind(scenarios.take(dialogues), pages=starts[page, dialogues])
-        further = np.zeros(objects.shape, np.bool_)
-        for kind in tables:
-            slots = self.shortlists.slots[kind]
-            further[slots] = (objects[slots][:, None] != named[kind][:, dialogues]).all(axis=1)
-        marks = [np.zeros((0, len(page)), np.bool_)]
+    def varying(self, scenarios: ScenarioBatch, objects: Numbers, table: str) -> Flags:
+        """Like `Bound.flags`: the facts of a table's stand-ins that may differ for other rows of the same tiers."""
+        named, size = scenarios.named(self.shortlists.kinds), scenarios.size
+        wishes = {column.predicate: column.kind for column in self.shortlists.rows[table].columns}
+        unnamed = np.zeros(objects.shape, np.bool_)
+        unnamed[self.shortlists.slots[table]] = True
+        unnamed &= (objects[:, None] != named[table]).all(axis=1)
+        marks = [np.zeros((0, size), np.bool_)]
         for name, slots in self._slots.items():
-            mark = np.zeros((*map(len, slots), len(page)), np.bool_)
-            for each in np.ix_(*slots) if name in self._looked_up else ():
-                mark |= further[each]
-            marks.append(mark.reshape(-1, len(page)))
-        last = page == len(ranks) - 1
-        yield Page(dialogues, flags, np.zeros_like(flags))
-        if last.any():
-            yield Page(dialogues[last], flags[:, last], np.vstack(marks)[:, last])
+            mark, grid = np.zeros((*map(len, slots), size), np.bool_), np.ix_(*slots)
+            for each in () if name in self._picked else grid:
+                mark |= unnamed[each]
+            for values in named[wishes[name]][:MOST_NAMED] if name in wishes and wishes[name] in named else ():
+                mark &= objects[grid[1]] != values
+            marks.append(mark.reshape(-1, size))
+        return np.vstack(marks)
 
     def _holds_elsewhere(self, name: str, facts: Facts, args: list[Numbers], objects: Numbers) -> Flags:
         """More objects satisfy the body in the whole table than on the shortlist."""

@@ -28,7 +28,8 @@ from .position import Situations, TablePosition
 Reach = Callable[[Flags, Flags], Flags]
 """From the planner's facts [facts, scenarios], and those of them that may go either way: where a deal is possible."""
 
-_FIRST_PAGES = 4
+_MOST_PAGES = 30_000
+"""About this many shortlists are tried at once."""
 
 
 class Setting(World):
@@ -94,21 +95,27 @@ class Setting(World):
     def feasible_beyond(self, scenarios: ScenarioBatch, reach: Reach | None = None) -> Flags:
         """Where a deal is possible with rows that are off the shortlist.
 
-        The rows are tried best first, until a deal is found or the last ones would give none even if their
-        looked-up facts were as good as can be.
+        The rows of a tier match the same wishes. A tier is passed over if it gives no deal even when all else
+        about its rows is as good as can be. The others are tried a shortlist at a time.
         """
-        found, going = np.zeros(scenarios.size, np.bool_), np.arange(scenarios.size)
-        ranks = range(_FIRST_PAGES)
-        while len(going) and self.binder.shortlists.rows:
-            pages = list(self.binder.pages(scenarios.take(going), ranks))
-            if not pages:
-                break
-            dialogues, flags, unknown = (np.concatenate(each, axis=-1) for each in zip(*pages, strict=True))
-            deals, tried = (reach or self._reach)(flags, unknown), len(pages[0].dialogues)
-            found[going[dialogues[:tried][deals[:tried]]]] = True
-            going = going[dialogues[tried:][deals[tried:]]]
-            going = going[~found[going]]
-            ranks = range(ranks.stop, ranks.stop + min(2 * len(ranks), max(_FIRST_PAGES, 50_000 // (len(going) + 1))))
+        found, reach, binder = np.zeros(scenarios.size, np.bool_), reach or self._reach, self.binder
+        for table, rows in binder.shortlists.rows.items() if scenarios.size else ():
+            named = scenarios.named(binder.shortlists.kinds)
+            room = len(binder.shortlists.slots[table]) - (named[table] >= 0).sum(axis=0)
+            tiers = rows.tiers(named, scenarios.size)
+            tiers = tiers.only((room > 0)[tiers.dialogues] & ~found[tiers.dialogues])
+            if len(tiers.starts):
+                probes = scenarios.take(tiers.dialogues)
+                objects, flags = binder.bind(probes, starts={table: tiers.starts})
+                tiers = tiers.only(reach(flags, binder.varying(probes, objects, table)))
+            pages = 2
+            while len(tiers.starts):
+                starts = tiers.starts + np.arange(pages + 1)[:, None] * room[tiers.dialogues]
+                page, tier = np.nonzero(starts[:-1] < tiers.ends)
+                flags = binder.bind(scenarios.take(tiers.dialogues[tier]), starts={table: starts[page, tier]}).flags
+                found[tiers.dialogues[tier][reach(flags, np.zeros_like(flags))]] = True
+                tiers = tiers._replace(starts=starts[-1]).only((starts[-1] < tiers.ends) & ~found[tiers.dialogues])
+                pages = min(4 * pages, 2 + _MOST_PAGES // (len(tiers.starts) + 1))
         return found
 
     def _reach(self, flags: Flags, unknown: Flags) -> Flags:

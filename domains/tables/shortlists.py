@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...planner.chance import random_at
-from ...planner.search.masks import Numbers, Random64
+from ...planner.search.masks import Flags, Numbers, Random64
 from ...runtime.memo import Memo
 from ..pddl.facts import Objects, distinct_columns
 
@@ -17,7 +17,7 @@ Named = Mapping[str, Numbers]
 
 _STRIDE = 1_000_003
 """A prime above the most rows: stepping by it visits each row of a tier once."""
-_MOST_NAMED = 3
+MOST_NAMED = 3
 """Rows are ranked by at most this many values of a column."""
 
 
@@ -29,6 +29,17 @@ class Column(NamedTuple):
     rows: Numbers
     """Positions in the table, one for each fact."""
     values: Numbers
+
+
+class Tiers(NamedTuple):
+    """Runs of ranks, each in one dialogue's ranking of a table."""
+
+    dialogues: Numbers
+    starts: Numbers
+    ends: Numbers
+
+    def only(self, kept: Flags) -> "Tiers":
+        return Tiers(*(each[kept] for each in self))
 
 
 class _Ranking(NamedTuple):
@@ -54,22 +65,37 @@ class Rows:
         )
         self._rankings = Memo(self._ranking, max(64, 8_000_000 // len(members)))
 
-    def pick(self, named: Named, random: Random64, pages: Numbers | None = None) -> Numbers:
-        """[size, dialogues]. Without `pages`: first a row for each best way to match, then the best of the rest.
+    def tiers(self, named: Named, size: int) -> Tiers:
+        found, case = self._ranked(named, size)
+        ends = np.zeros((len(found), 1 + max(len(each.ends) for each in found)), np.int64)
+        for row, each in zip(ends, found, strict=True):
+            row[1 : 1 + len(each.ends)] = each.ends
+        dialogues, tiers = np.nonzero(ends[case, 1:])
+        return Tiers(dialogues, ends[case[dialogues], tiers], ends[case[dialogues], tiers + 1])
 
-        With them: the rows from that rank on, best first, and -1 past the last.
-        """
-        none = np.zeros((0, len(random)), np.int64)
-        wishes = [named.get(column.kind, none)[:_MOST_NAMED] for column in self.columns]
+    def _ranked(self, named: Named, size: int) -> tuple[list[_Ranking], Numbers]:
+        """The different rankings of a batch, and which of them each dialogue has."""
+        none = np.zeros((0, size), np.int64)
+        wishes = [named.get(column.kind, none)[:MOST_NAMED] for column in self.columns]
         columns = [number for number, values in enumerate(wishes) for _ in values]
         first, case = distinct_columns(table := np.vstack([none, *wishes]))
-        cases = table[:, first].T.tolist()
-        found = [self._rankings[tuple(w for w in zip(columns, each, strict=True) if w[1] >= 0)] for each in cases]
+        keys = (
+            tuple(wish for wish in zip(columns, each, strict=True) if wish[1] >= 0)
+            for each in table[:, first].T.tolist()
+        )
+        return list(map(self._rankings.__getitem__, keys)), case
+
+    def pick(self, named: Named, random: Random64, starts: Numbers | None = None) -> Numbers:
+        """[size, dialogues]: first a row for each best way to match, then the best of the rest.
+
+        With `starts`, it is the rows from that rank on, and -1 past the last.
+        """
+        found, case = self._ranked(named, len(random))
         count = len(self.members)
-        if pages is None:
+        if starts is None:
             ranks = np.array([each.first for each in found])[case].T
         else:
-            ranks = pages + np.arange(self._size)[:, None]
+            ranks = starts + np.arange(self._size)[:, None]
         ends = np.concatenate([[0], *(each.ends + number * count for number, each in enumerate(found))])
         at = np.minimum(ranks, count - 1) + case * count
         tier = np.searchsorted(ends, at, side="right")
@@ -129,6 +155,10 @@ class Shortlists:
             for kind, slots in self.slots.items()
             if kind in columns
         }
+        self.kinds = list(
+            dict.fromkeys([*self.slots, *(each.kind for rows in self.rows.values() for each in rows.columns)])
+        )
+        """The types whose named objects `bind` needs."""
         self._cells: dict[str, list[tuple[str, Numbers]]] = {}  # By type: each table, with its rows' first values.
         for table, rows in self.rows.items():
             for column in rows.columns:
@@ -136,8 +166,8 @@ class Shortlists:
                 cells[rows.members[column.rows]] = column.values
                 self._cells.setdefault(column.kind, []).append((table, cells))
 
-    def bind(self, named: Named, random: Random64, pages: Numbers | None = None) -> Numbers:
-        """[the planner's objects, dialogues]: the real object that each stands for. `pages` is as in `Rows.pick`."""
+    def bind(self, named: Named, random: Random64, starts: Mapping[str, Numbers] = {}) -> Numbers:
+        """[the planner's objects, dialogues]: the real object of each. `starts` is by table, for `Rows.pick`."""
         bound = np.repeat(self._fixed[:, None], len(random), axis=1)
         for number, (kind, slots) in enumerate(self.slots.items()):
             members, own = self._members[kind], random_at(random, number)
@@ -145,7 +175,7 @@ class Shortlists:
             first = named.get(kind, np.zeros((0, len(random)), np.int64))
             candidates = [first]
             if kind in self.rows:
-                candidates.append(self.rows[kind].pick(named, own, pages))
+                candidates.append(self.rows[kind].pick(named, own, starts.get(kind)))
             elif kind in self._scales:
                 anchors = np.vstack([first, np.where((first >= 0).any(axis=0), -1, members[offset])])
                 ranks = np.where(anchors >= 0, np.searchsorted(members, anchors), -2 * len(members))

@@ -8,7 +8,7 @@ import pickle
 import shutil
 
 import pytest
-from table_samples import stay
+from table_samples import AREAS, CLOSURES, stay
 
 from foretalk import agents, corpus
 from foretalk.domains import bundled_domains, load_domain
@@ -88,6 +88,34 @@ def test_booking_s_labels_against_its_table(booking, calls):
             assert dialogue["feasible"] == possible, dialogue["id"]
             missed += possible
     assert missed > 5
+
+
+def test_feasible_counts_every_row_of_a_long_table():
+    """Few rows suit a guest, and what tells them apart is no wish that the rows are ranked by first."""
+    rows = [(f"Inn {n}", AREAS[n % 4], 60 + 20 * (n % 7 > 0) + 20 * (n % 5 > 0), n % 11 == 0) for n in range(150)]
+    table = "".join(f"{name},{area},{rate},{parking}\n" for name, area, rate, parking in rows)
+    edits = [
+        ("in: area, costs: rate", "costs: rate, in: area"),
+        (CLOSURES, '[{"hotel": "The Grand"}, {"night": "2027-06-01"}]'),
+    ]
+    domain = stay(
+        *edits, ("room: {chance: 0.4}", "room: {chance: 0.1}"), hotels="name,area,rate,parking\nThe Grand,,,\n" + table
+    )
+    labels = []
+    for dialogue in corpus.dialogues(domain, 120):
+        guest, agent = dialogue["goals"].values()
+        (area,), (budget,), (night,) = (holding(guest, each) for each in ("wants", "budget", "needs"))
+        usable = [
+            name
+            for name, where, rate, parking in rows
+            if where.replace(" ", "-") == area
+            and rate <= int(budget[1:])
+            and (parking or "(drives)" not in guest["facts"])
+        ]
+        possible = any({"n": night} in domain.look_up(1, agent, "room", {"h": name}) for name in usable)
+        assert dialogue["feasible"] == possible
+        labels.append((possible, dialogue["outcome"]))
+    assert labels.count((True, "disagreed")) > 20 < labels.count((False, "disagreed"))
 
 
 def test_the_desk_s_choices_do_not_depend_on_what_the_caller_has_not_said(booking):
