@@ -11,7 +11,8 @@ from ..record import GoalRecord
 from ..speaking.wording import render
 from ..tables.policy import TablePolicy
 from ..tables.world import TableWorld
-from ..task import Action, GoalTable, Judge, Options, Parameter, Policy, Writer
+from ..task import Action, GoalTable, Judge, Option, Options, Parameter, Writer
+from ..view import View
 from .building import build
 from .goals import GoalWords
 from .ground import GroundDomain
@@ -78,7 +79,14 @@ class Domain(GroundDomain):
     def judge(self, command: str, max_turns: int | None = None) -> Judge:
         return RefereeReplay(self, max_turns) if command == "selfplay" else PlannerReplay(self)
 
-    def policy(self) -> Policy:
+    def review(self, view: View) -> list[Option]:
+        return self._reviewer.review(view)
+
+    @cached_property
+    def _reviewer(self) -> PlannerPolicy:
+        return self.policy()
+
+    def policy(self) -> PlannerPolicy:
         return TablePolicy(self, self.world) if isinstance(self.world, TableWorld) else PlannerPolicy(self)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...planner.condition import FactSet
+from ...planner.condition import FactSet, bits
 from ...planner.negotiation import Negotiation
 from ...planner.pddl.grounding import fact_name
 from ...planner.search.graph import Graph
@@ -79,7 +79,8 @@ class World(ABC):
 
     def state_facts(self, state: FactSet, real: Mapping[str, str] = {}) -> State:
         """The planner's state as facts, over the real objects that `real` gives for stand-ins."""
-        facts = (name[1:-1].split() for name in self.negotiation.fact_names(state & ~self.negotiation.task.derived))
+        task = self.negotiation.task
+        facts = (task.atoms[fact] for fact in bits(state & ~task.derived))
         return frozenset((fact[0], *(real.get(arg, arg) for arg in fact[1:])) for fact in facts)
 
     def final_states(self, acts: Numbers) -> tuple[list[FactSet], Numbers]:
@@ -118,8 +119,7 @@ class World(ABC):
     @cached_property
     def scored(self) -> FactSet:
         """The planner's facts that points depend on."""
-        names = self.negotiation.task.facts
-        return sum(1 << fact for fact, name in enumerate(names) if name[1:-1].split()[0] in self.points.tested)
+        return union(self.negotiation.task.predicates.get(name, 0) for name in self.points.tested)
 
     def _reachable_deals(self, facts: FactSet) -> set[FactSet]:
         self.graph.trim()

@@ -2,14 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from ...planner.choice import take_turn
-from ...planner.condition import bits
-from ...planner.search.masks import labels
 from ...planner.task import Act
 from ..pddl.ground import GroundDomain
-from ..pddl.policy import PlannerPolicy
+from ..pddl.policy import PlannerPolicy, Recalled
+from ..task import Option
 from ..view import Reply, Speech, View
 from .recollection import Recollection
 from .setting import Setting
@@ -36,15 +32,13 @@ class TablePolicy(PlannerPolicy):
             self._recalled.clear()
         return replies
 
-    def moves(self, speaker: int, views: Sequence[View]) -> list[tuple[Act, ...]]:
-        recollection, operator_of = Recollection(self._setting, speaker, views), self._setting.negotiation.operator_of
+    def recall(self, speaker: int, views: Sequence[View]) -> Recalled:
+        recollection = Recollection(self._setting, speaker, views)
         self._recalled.update((id(view), (recollection, position)) for position, view in enumerate(views))
-        moves: list[tuple[Act, ...]] = [()] * len(views)
-        for choice in take_turn(recollection.dialogues, speaker, np.array([view.luck for view in views], np.uint64)):
-            for position, step in enumerate(labels(choice.acts, len(views)).tolist()):
-                if step >= 0:
-                    moves[position] += (recollection.drawn.act(operator_of(step), position),)
-            for position in bits(choice.stuck):  # No rung is in reach, and then any option will do.
-                options = [act for act in views[position].options if act.kind == "move"]
-                moves[position] = (options[views[position].luck % len(options)],) if options else ()
-        return moves
+        return Recalled(recollection.dialogues, recollection.drawn.act)
+
+    def review(self, view: View) -> list[Option]:
+        try:
+            return super().review(view)
+        finally:
+            self._recalled.clear()

@@ -50,9 +50,7 @@ class Setting(World):
         self.lookups = lookups
         self.start = Situations(rules)[rules.initial, 0, None]
         task = negotiation.task
-        self.bits: dict[tuple[str | None, ...], FactSet] = {
-            tuple(name[1:-1].split()): 1 << at for at, name in enumerate(task.facts)
-        }
+        self.bits: dict[tuple[str | None, ...], FactSet] = {atom: 1 << at for at, atom in enumerate(task.atoms)}
         self.floors: dict[tuple[int, str | None], int] = {(0, None): 0, (1, None): 1}
         """By a speaker and the action after which it goes on, the planner's floor."""
         for speaker, keeps in enumerate(negotiation.keeps_floor):

@@ -68,7 +68,8 @@ def say_date(date: datetime.date, today: datetime.date | None) -> list[str]:
     ways = [f"{weekday}, {month} {date.day}", f"{month} {date.day}", f"{month} {nth}", f"{date.day} {month}"]
     ways += [f"the {nth} of {month}", f"the {nth}", f"{weekday} the {nth}", f"{weekday} {nth} {month}"]
     ways += [f"{nth} of {month}", f"{weekday}, the {nth} of {month}", f"{weekday[:3]} {date.day} {month}"]
-    ways += [f"{month} {date.day}, {date.year}", date.isoformat()]
+    ways += [f"{month} {date.day}, {date.year}", date.isoformat(), f"{date:%Y/%m/%d}", f"{nth} {month}"]
+    ways += [f"{month[:3]} {nth}", f"{nth} of {month[:3]}", f"{weekday[:3]}, {date.day:02} {month[:3]} {date.year}"]
     if today is None:
         return [*ways, weekday]
     ahead = (date - today).days

@@ -124,7 +124,7 @@ def test_the_desk_s_choices_do_not_depend_on_what_the_caller_has_not_said(bookin
     for dialogue, goal in enumerate(drawn.goals(0)):
         listed = set(drawn.names(dialogue))
         for time in holding(goal, "accepts-time"):
-            assert set(times[max(0, times.index(time) - 2) : times.index(time) + 3]) <= listed
+            assert set(times[max(0, times.index(time) - 1) : times.index(time) + 2]) <= listed
         for date in holding(goal, "accepts-date"):
             assert set(dates[dates.index(date) :][:2]) <= listed
 

@@ -8,8 +8,8 @@ tables:
     known-to: desk
 scales:
   date: {values: 2027-03-01 to 2027-03-14, today: 2027-03-01, facts: {day-before: next}}
-  time: {values: 11:30 to 22:00 by 30 minutes, facts: {near: within 2}}
-shortlists: {venue: 3, food: 1, area: 1, price: 1, date: 3, time: 7}
+  time: {values: 11:30 to 22:00 by 30 minutes, facts: {near: within 1}}
+shortlists: {venue: 3, food: 1, area: 1, price: 1, date: 3, time: 5}
 roles:
   caller:
     about: You are phoning a desk that books tables at the town's restaurants. Today is Monday, March 1.

@@ -27,8 +27,9 @@
 
   ; The caller names a venue, or searches for one. After a search that found nothing, it may drop a wish.
   (:action ask-for :parameters (?venue - venue)
-    :precondition (and (undecided) (favourite ?venue))
-    :effect (and (held ?venue) (not (asked)) (not (setback))))
+    :precondition (and (not (offered)) (not (booked)) (not (held ?venue)) (favourite ?venue))
+    :effect (and (forall (?old - venue) (and (not (held ?old)) (not (suggested ?old)))) (held ?venue)
+      (not (searching)) (not (asked)) (forall (?wish - wish) (not (sought ?wish)))))
   (:action seek :parameters (?food - food ?area - area ?price - price)
     :precondition (and (undecided) (wants-food ?food) (wants-area ?area) (wants-price ?price) (imply (setback) (flexible)))
     :effect (and (searching) (sought ?food) (sought ?area) (sought ?price) (not (asked)) (not (setback))))
