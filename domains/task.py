@@ -40,6 +40,17 @@ class GoalTable(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
+class Control(NamedTuple):
+    """An act that a person on a page picks, and does not type."""
+
+    name: str
+    label: str
+    """The words on its button."""
+    parameters: tuple[Parameter, ...] = ()
+    question: str = ""
+    """What its parameters answer."""
+
+
 class Scenarios(Protocol):
     """Scenarios that a user supplied, in the form that their task keeps them."""
 
@@ -183,6 +194,10 @@ class Task(ABC):
     def instruction(self, view: View) -> str | None:
         """What the rules ask of the speaker now, where that is something else than a turn of talk."""
         return None
+
+    def controls(self, view: View) -> list[Control]:
+        """The buttons that a page offers the speaker. Where there is an `instruction`, they replace typing."""
+        return []
 
     @abstractmethod
     def actions(self, role: int) -> list[Action]:

@@ -18,7 +18,7 @@ from ...runtime.errors import ForetalkError, Place
 from ...runtime.memo import Memo
 from ...runtime.source import read_source
 from ..record import GoalRecord
-from ..task import Action, GoalTable, Judge, Option, Options, Policy, Writer
+from ..task import Action, Control, GoalTable, Judge, Option, Options, Parameter, Policy, Writer
 from ..view import View
 from . import division, scenarios
 from .division import COUNTS, FACTS, ITEMS, NAME, NO_DEAL, ROLES, SELECT, SELECTION, VALUES, Numbers, format_split
@@ -110,6 +110,16 @@ class Division(Bargain):
             "both statements add up to exactly what there is. Write only your three numbers, in this form: "
             f"{format_split((1, 0, 2))}\nIf you did not agree, write only: {NO_DEAL}"
         )
+
+    def controls(self, view: View) -> list[Control]:
+        if self.instruction(view) is None:
+            return [Control(SELECT.name, "Finish talking")]
+        items = tuple(
+            Parameter(f"{item}s", f"worth {value} each", {str(n): str(n) for n in range(count + 1)})
+            for item, count, value in zip(ITEMS, *division.side_of(view.goal.facts), strict=True)
+        )
+        take = Control(division.TAKE, "State my share", items, "What do you take?")
+        return [take, Control(division.REFUSE.name, "We made no deal")]
 
     def actions(self, role: int) -> list[Action]:
         """None, since the talk is free."""
