@@ -68,8 +68,14 @@ def schema(bargain: bool) -> None:
 def check(domain: str, n: int, seed: int, detours: float, strict: bool, as_json: bool) -> None:
     """Look for mistakes in a domain's files, then in sample dialogues."""
     from .. import corpus
+    from ..domains import load_domain, load_task
 
-    report = corpus.check(domain, n, seed=seed, detours=detours, progress=options.watched())
+    task = load_task(domain)
+    report = corpus.check(task, n, seed=seed, detours=detours, progress=options.watched())
+    if isinstance(report, corpus.DomainReport) and report.ok:
+        from ..language.reading.confusions import likely_confusions
+
+        report.notes += (f"{each.place}: {each.sentence}" for each in likely_confusions(load_domain(task)))
     if as_json:
         options.print_json(report, ok=report.ok)
     else:

@@ -21,8 +21,8 @@ class Aim(NamedTuple):
     knowledge: Knowledge
     condition: Condition
     rung: int
-    weight: int
-    """That of the cheapest plan that begins with the step."""
+    plan: list[int]
+    """A cheapest one that begins with the step."""
 
 
 class Choices:
@@ -61,12 +61,14 @@ class Choices:
         return self._negotiation.task.operators[self._negotiation.operator_of(step)].act
 
     def _without(self, steps: list[int], operators: set[int] | None) -> list[int]:
-        return [step for step in steps if self._negotiation.operator_of(step) not in operators] if operators else steps
+        count = len(self._negotiation.task.operators)
+        return [step for step in steps if step % count not in operators] if operators else steps
 
     def _aim(self, step: int, speaker: int, knowledge: Knowledge, allowed: list[int], detour: bool) -> Aim:
         judge, role, state, floor = self._judge, self._negotiation.roles[speaker], self.state, self.floor
         # Of equally cheap plans the judge gives one with the earliest opening, so one search usually settles it.
-        allowed = [step, *(each for each in allowed if each != step)]
+        allowed.remove(step)
+        allowed.insert(0, step)
         for openings in (self._without(allowed, self._said_at.get((state, floor))), allowed):
             for rung, condition in enumerate(role.ladder):
                 question = (state, floor, knowledge, condition)
@@ -81,18 +83,17 @@ class Choices:
                     raise Objection(
                         f"{self._act(step)} gives up the best goal in reach, which {self._act(best[0])} keeps"
                     )
-                weight = judge.weight(own)
-                if detour != (own is not best and weight > judge.weight(best)):
+                if detour != (own is not best and judge.weight(own) > judge.weight(best)):
                     if detour:
                         raise Objection(f"{self._act(step)} is labelled a detour, but begins a shortest plan")
                     raise Objection(f"{self._act(step)} does not begin a shortest plan; {self._act(best[0])} does")
                 if not detour and self._negotiation.operator_of(step) in self._said[speaker]:
                     new = judge.plan(*question, self._without(openings, self._said[speaker]))
-                    if new and judge.weight(new) == weight:
+                    if new and judge.weight(new) == judge.weight(own):
                         raise Objection(
                             f"{self._act(step)} was said before, and {self._act(new[0])} is new and as short"
                         )
-                return Aim(*question, rung, weight)
+                return Aim(*question, rung, own)
         raise Objection(f"{role.name} can reach no goal here")
 
     def check_plan(self, plan: Sequence[int | None], aim: Aim) -> None:
@@ -110,7 +111,7 @@ class Choices:
             if number is None or not after:
                 raise Objection(f"step {position + 1} of its plan is not allowed")
             state, weights = judge.after(number, state), after
-        if aim.weight not in (weights.get(0), weights.get(1)) or not judge.possible(
+        if judge.weight(aim.plan) not in (weights.get(0), weights.get(1)) or not judge.possible(
             aim.condition, state, aim.knowledge
         ):
             raise Objection("its plan is not a shortest one that begins with its act and reaches its goal")

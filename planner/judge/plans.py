@@ -5,7 +5,11 @@ It uses pyperplan where positive STRIPS can express the task, and a plain unifor
 
 import heapq
 import itertools
-from collections.abc import Callable, Collection
+import math
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from ...runtime.errors import LimitError
@@ -16,6 +20,8 @@ from .strips import Inexpressible, Knowledge, Strips
 
 MAX_STATES = 200_000
 _DOUBT_AT = 500
+_BOUND_STATES = 600
+_MOST_PRECEDENTS = 64
 NOTHING_KNOWN = Knowledge(0, 0)
 
 _Question = tuple[int, int, Knowledge, Condition, tuple[int, ...]]
@@ -26,6 +32,27 @@ class _Move(NamedTuple):
     guard: Condition
     state: FactSet
     floor: int
+
+
+class _Needs(NamedTuple):
+    """What a plan's guards ask of the private facts. They may ask for both values of one that is not known."""
+
+    true: FactSet
+    false: FactSet
+    others: list[Condition]
+
+
+@dataclass
+class _Experience:
+    """What is known of the plans from one state for one goal."""
+
+    goal: Condition = NEVER
+    """Held so that its id, by which this is found, is not used again."""
+    visits: int = 0
+    bounds: dict[int, float] = field(default_factory=dict)
+    """By first step."""
+    precedents: dict[int, list[tuple[list[int], _Needs]]] = field(default_factory=dict)
+    """By first step, plans that weigh no more than their bound."""
 
 
 class _Hopeless(Exception):
@@ -41,10 +68,9 @@ class Judge:
         self._satisfiable = Memo(self._search_values)
         self._moves = Memo(self._public_moves, 1 << 14)
         self._plans = Memo[_Question, list[int] | None](lambda question: self.search(*question), 1 << 15)
-        self._revelations = Memo[tuple[int, int, Knowledge], Knowledge](lambda said: self._revealed(*said), 1 << 14)
-        self._successors = Memo[tuple[int, FactSet], FactSet](
-            lambda said: self._task.apply(self._task.operators[said[0]], said[1])
-        )
+        self._effects = Memo(self._effect)
+        self._distances = Memo(self._distance, 1 << 14)
+        self._experiences = Memo[tuple[FactSet, int, int], _Experience](lambda _: _Experience(), 1 << 14)
         self.strips: Strips | None = None
         self.obstacle = ""
         """Why pyperplan cannot be used, if it cannot."""
@@ -81,25 +107,31 @@ class Judge:
 
     def reveal(self, number: int, state: FactSet, revealed: Knowledge) -> Knowledge:
         """What is revealed once an honest speaker has said this operator in this state."""
-        return self._revelations[number, state, revealed]
-
-    def _revealed(self, number: int, state: FactSet, revealed: Knowledge) -> Knowledge:
-        precondition = self._task.operators[number].precondition
-        true, false = revealed
-        for fact in bits(precondition.given(self._public, state).mentioned() & ~(true | false)):
-            if not self.possible(precondition, state, revealed._replace(false=revealed.false | 1 << fact)):
+        guard = self._effects[number, state][0]
+        true, false = revealed.true | guard.true, revealed.false | guard.false
+        for fact in bits(guard.mentioned() & ~(true | false)) if guard.unless else ():
+            if not self.possible(guard, state, revealed._replace(false=revealed.false | 1 << fact)):
                 true |= 1 << fact
-            elif not self.possible(precondition, state, revealed._replace(true=revealed.true | 1 << fact)):
+            elif not self.possible(guard, state, revealed._replace(true=revealed.true | 1 << fact)):
                 false |= 1 << fact
         return Knowledge(true, false)
 
     def steps(self, state: FactSet, floor: int, knowledge: Knowledge) -> list[int]:
         """The steps that whoever holds the floor may take, as far as `knowledge` can tell."""
-        moves = self._moves[state, floor]
-        return [step for step, left, _, _ in moves if left == ALWAYS or self.possible(left, state, knowledge)]
+        true, false = knowledge
+        return [
+            step
+            for step, (needs, bars, unless), _, _ in self._moves[state, floor]
+            if not (needs & false or bars & true or (unless and not self.possible(Condition(needs, bars, unless), 0, knowledge)))
+        ]
+
+    def _effect(self, said: tuple[int, FactSet]) -> tuple[Condition, FactSet]:
+        """What an operator asks of the private facts in a state, and the state that it leads to."""
+        operator, state = self._task.operators[said[0]], said[1]
+        return operator.precondition.given(self._public, state), self._task.apply(operator, state)
 
     def after(self, number: int, state: FactSet) -> FactSet:
-        return self._successors[number, state]
+        return self._effects[number, state][1]
 
     def floor_after(self, state: FactSet, floor: int, number: int) -> int:
         """Who holds the floor once a turn has ended with this operator, in the state that it led to."""
@@ -129,23 +161,81 @@ class Judge:
         return sum(self.negotiation.weights[number] for number in plan)
 
     def plan(
-        self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: Collection[int]
+        self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: Sequence[int]
     ) -> list[int] | None:
-        """A cheapest plan that begins with one of the steps in `first`, and with pyperplan the earliest such."""
-        return self._plans[state, floor, knowledge, goal, tuple(first)] if first else None
+        """A cheapest plan that begins with one of the steps in `first`, and with pyperplan the earliest such.
+
+        Knowledge only ever bars steps. So a plan that was found before is a cheapest one again, if nothing known bars
+        it and no plan would be cheaper even with nothing known.
+        """
+        if not first:
+            return None
+        experience = self._experiences[state, floor, id(goal)]
+        experience.goal = goal
+        experience.visits += 1
+        if experience.visits <= len(first):  # Its bounds would not pay.
+            return self._plans[state, floor, knowledge, goal, tuple(first)]
+        bounds = experience.bounds
+        for step in first:
+            if step not in bounds:
+                bounds[step] = self._bound(state, floor, goal, step)
+        least = min(map(bounds.__getitem__, first))
+        if least == math.inf:
+            return None
+        precedents = experience.precedents.setdefault(first[0], [])
+        for plan, (true, false, others) in precedents if bounds[first[0]] == least else ():
+            if true & knowledge.false or false & knowledge.true:
+                continue
+            if not others or all(self.possible(each, 0, knowledge) for each in others):
+                return plan
+        plan = self._plans[state, floor, knowledge, goal, tuple(first)]
+        if plan and plan[0] == first[0] and self.weight(plan) == least and len(precedents) < _MOST_PRECEDENTS:
+            precedents.append((plan, self._needs(state, plan, goal)))
+        return plan
+
+    def _bound(self, state: FactSet, floor: int, goal: Condition, step: int) -> float:
+        """No plan that begins with this step weighs less."""
+        _, _, after, held = next(move for move in self._moves[state, floor] if move.step == step)
+        weight = self.negotiation.weights[step]
+        if held < 2 and self.possible(goal, after, NOTHING_KNOWN):
+            return weight
+        return weight + self._distances[after, held, goal]
+
+    def _distance(self, question: tuple[FactSet, int, Condition]) -> float:
+        state, floor, goal = question
+        try:
+            plan = self.search(state, floor, NOTHING_KNOWN, goal, self.steps(state, floor, NOTHING_KNOWN), _BOUND_STATES)
+        except LimitError:
+            return 0
+        return math.inf if plan is None else self.weight(plan)
+
+    def _needs(self, state: FactSet, plan: list[int], goal: Condition) -> _Needs:
+        guards = []
+        for step in plan:
+            guard, state = self._effects[self.negotiation.operator_of(step), state]
+            guards.append(guard)
+        guards.append(goal.given(self._public, state))
+        true, false = (reduce(or_, (guard[side] for guard in guards)) for side in (0, 1))
+        return _Needs(true, false, [guard for guard in guards if guard.unless])
 
     def search(
-        self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: tuple[int, ...]
+        self,
+        state: FactSet,
+        floor: int,
+        knowledge: Knowledge,
+        goal: Condition,
+        first: Sequence[int],
+        limit: int = MAX_STATES,
     ) -> list[int] | None:
-        """The same, without the cache."""
+        """The same as `plan`, with no memory of earlier searches."""
         steps = itertools.count()
 
         def on_step() -> None:
             step = next(steps)
             if step == _DOUBT_AT and not self._hopeful(state, knowledge, goal):
                 raise _Hopeless
-            if step > MAX_STATES:
-                raise LimitError(f"the judge's search passed its limit of {MAX_STATES:,} states")
+            if step > limit:
+                raise LimitError(f"the judge's search passed its limit of {limit:,} states")
 
         try:
             if self.strips:
@@ -160,7 +250,7 @@ class Judge:
         floor: int,
         knowledge: Knowledge,
         goal: Condition,
-        first: tuple[int, ...],
+        first: Sequence[int],
         on_step: Callable[[], None],
     ) -> list[int] | None:
         queue: list[tuple[int, tuple[int, ...], int, int]] = [(0, (), state, floor)]

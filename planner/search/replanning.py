@@ -38,7 +38,7 @@ class PyperplanSearch:
                     rest = []
                     if node.floor > 1 or not self._judge.possible(condition, node.state, knowledge):
                         moves = self._judge.steps(node.state, node.floor, knowledge)
-                        rest = self._judge.plan(node.state, node.floor, knowledge, condition, moves)
+                        rest = self._judge.search(node.state, node.floor, knowledge, condition, moves)
                     if rest is not None:
                         plans[position] = [number, *rest]
                 if plans:
