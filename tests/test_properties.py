@@ -1,5 +1,6 @@
 """Properties of the planner over seeded random domains."""
 
+import random
 from collections import defaultdict
 from itertools import pairwise
 
@@ -11,8 +12,13 @@ from samples import domain_of
 from foretalk.domains.pddl.replay import PlannerReplay
 from foretalk.domains.pddl.run import Run
 from foretalk.planner import play
+from foretalk.planner.judge.choices import Choices, Objection
+from foretalk.planner.judge.plans import Judge
+from foretalk.planner.judge.precedents import Precedents
+from foretalk.planner.judge.strips import Knowledge
 from foretalk.planner.search import batched as search
 from foretalk.planner.search import graph, guided, sweep
+from foretalk.planner.search.masks import pack
 from foretalk.planner.search.replanning import PyperplanSearch
 
 
@@ -168,3 +174,33 @@ def test_searching_rung_by_rung_changes_no_result(monkeypatch):
                 ),
             )
             assert results(domain_of(files), seed, 0, 20) == plain, seed
+
+
+def test_the_judge_objects_to_a_changed_act_just_as_often_once_it_has_precedents():
+    objections = 0
+    for seed in range(800, 816):
+        domain = domain_of(RandomDomain(seed, strips=seed % 2 == 0, keeps=seed % 3 == 0).files())
+        task, rng, judge = domain.negotiation.task, random.Random(seed), Judge(domain.negotiation)
+        (played,) = Run(domain, seed).batches(range(120))
+        experienced = Precedents(judge)
+        for dialogue, facts in enumerate(pack(played.scenarios.T)):
+            turns = played.turns_of(dialogue)
+            if turns and dialogue % 2:
+                changed = rng.randrange(len(turns))
+                turns[changed] = [rng.choice(domain.negotiation.roles[changed % 2].operators)]
+            truth = Knowledge(facts, task.private & ~facts)
+            verdicts = [verdict(Choices(judge, each, truth), turns) for each in (experienced, Precedents(judge))]
+            assert verdicts[0] == verdicts[1], (seed, dialogue)
+            objections += isinstance(verdicts[0], str)
+    assert objections > 300
+
+
+def verdict(choices, turns):
+    try:
+        return [
+            choices.take(number, count < len(turn), False).rung
+            for turn in turns
+            for count, number in enumerate(turn, 1)
+        ]
+    except Objection as objection:
+        return str(objection)

@@ -9,6 +9,7 @@ from ...planner import Act
 from ...planner.condition import FactSet
 from ...planner.judge.choices import Choices, Objection
 from ...planner.judge.plans import NOTHING_KNOWN, Judge
+from ...planner.judge.precedents import Precedents
 from ...planner.judge.strips import Knowledge
 from ...runtime.memo import Memo
 from ..details.rules import NOTHING_TOLD, Told
@@ -259,10 +260,11 @@ class PlannerReplay(Replay):
 
     def __init__(self, domain: GroundDomain) -> None:
         super().__init__(domain)
+        self._precedents = Precedents(self.judge)
         self._talk = TalkCheck(domain.phrasing)
 
     def _outcome(self, dialogue: Dialogue, frame: Frame, truth: Knowledge) -> str:
-        choices = Choices(self.judge, truth)
+        choices = Choices(self.judge, self._precedents, truth)
         for position, turn in enumerate(dialogue["turns"]):
             try:
                 acts, moves = self._turn(turn, position % 2)

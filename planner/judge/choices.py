@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..condition import Condition, FactSet
+from ..condition import FactSet
 from ..task import Act
 from .plans import Judge
+from .precedents import Precedents
 from .strips import Knowledge
 
 
@@ -19,7 +20,6 @@ class Aim(NamedTuple):
     state: FactSet
     floor: int
     knowledge: Knowledge
-    condition: Condition
     rung: int
     plan: list[int]
     """A cheapest one that begins with the step."""
@@ -28,11 +28,13 @@ class Aim(NamedTuple):
 class Choices:
     """Follows one dialogue between two planners."""
 
-    def __init__(self, judge: Judge, truth: Knowledge) -> None:
+    def __init__(self, judge: Judge, precedents: Precedents, truth: Knowledge) -> None:
         negotiation = self._negotiation = judge.negotiation
         self._judge = judge
+        self._precedents = precedents
         self._truth = truth
-        shared = negotiation.task.private & ~(negotiation.roles[0].private | negotiation.roles[1].private)
+        self._own = (negotiation.roles[0].private, negotiation.roles[1].private)
+        shared = negotiation.task.private & ~(self._own[0] | self._own[1])
         self._revealed = Knowledge(negotiation.common | truth.true & shared, truth.false & shared)
         self._said: tuple[set[int], set[int]] = (set(), set())
         self._said_at: dict[tuple[FactSet, int], set[int]] = {}
@@ -43,14 +45,16 @@ class Choices:
         """Check that the holder of the floor would say this operator, and go on to the next state."""
         negotiation, judge, state, floor = self._negotiation, self._judge, self.state, self.floor
         speaker = negotiation.floors[floor].speaker
-        own, truth, revealed = negotiation.roles[speaker].private, self._truth, self._revealed
+        own, truth, revealed = self._own[speaker], self._truth, self._revealed
         knowledge = Knowledge(truth.true & own | revealed.true, truth.false & own | revealed.false)
-        step, allowed = negotiation.going_on(number) if goes_on else number, judge.steps(state, floor, knowledge)
-        if number not in allowed:
-            raise Objection(f"{self._act(step)} is not allowed here")
-        if step not in allowed:
-            raise Objection(f"{self._act(step)} does not keep the floor, but another move follows it")
-        aim = self._aim(step, speaker, knowledge, allowed, detour)
+        step = negotiation.going_on(number) if goes_on else number
+        plain = not detour and number not in self._said[speaker]
+        if plain and (precedent := self._precedents.find(state, floor, step, knowledge)):
+            aim = Aim(state, floor, knowledge, precedent.rung, precedent.plan)
+        else:
+            aim = self._aim(step, speaker, knowledge, detour)
+            if plain:
+                self._precedents.add(*aim)
         self._said[speaker].add(number)
         self._said_at.setdefault((state, floor), set()).add(number)
         self._revealed = judge.reveal(number, state, revealed)
@@ -64,8 +68,13 @@ class Choices:
         count = len(self._negotiation.task.operators)
         return [step for step in steps if step % count not in operators] if operators else steps
 
-    def _aim(self, step: int, speaker: int, knowledge: Knowledge, allowed: list[int], detour: bool) -> Aim:
+    def _aim(self, step: int, speaker: int, knowledge: Knowledge, detour: bool) -> Aim:
         judge, role, state, floor = self._judge, self._negotiation.roles[speaker], self.state, self.floor
+        allowed = judge.steps(state, floor, knowledge)
+        if self._negotiation.operator_of(step) not in allowed:
+            raise Objection(f"{self._act(step)} is not allowed here")
+        if step not in allowed:
+            raise Objection(f"{self._act(step)} does not keep the floor, but another move follows it")
         # Of equally cheap plans the judge gives one with the earliest opening, so one search usually settles it.
         allowed.remove(step)
         allowed.insert(0, step)
@@ -93,7 +102,7 @@ class Choices:
                         raise Objection(
                             f"{self._act(step)} was said before, and {self._act(new[0])} is new and as short"
                         )
-                return Aim(*question, rung, own)
+                return Aim(state, floor, knowledge, rung, own)
         raise Objection(f"{role.name} can reach no goal here")
 
     def check_plan(self, plan: Sequence[int | None], aim: Aim) -> None:
@@ -112,6 +121,6 @@ class Choices:
                 raise Objection(f"step {position + 1} of its plan is not allowed")
             state, weights = judge.after(number, state), after
         if judge.weight(aim.plan) not in (weights.get(0), weights.get(1)) or not judge.possible(
-            aim.condition, state, aim.knowledge
+            negotiation.roles[negotiation.floors[aim.floor].speaker].ladder[aim.rung], state, aim.knowledge
         ):
             raise Objection("its plan is not a shortest one that begins with its act and reaches its goal")

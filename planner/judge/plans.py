@@ -5,11 +5,7 @@ It uses pyperplan where positive STRIPS can express the task, and a plain unifor
 
 import heapq
 import itertools
-import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from ...runtime.errors import LimitError
@@ -20,39 +16,16 @@ from .strips import Inexpressible, Knowledge, Strips
 
 MAX_STATES = 200_000
 _DOUBT_AT = 500
-_BOUND_STATES = 600
-_MOST_PRECEDENTS = 64
 NOTHING_KNOWN = Knowledge(0, 0)
 
 _Question = tuple[int, int, Knowledge, Condition, tuple[int, ...]]
 
 
-class _Move(NamedTuple):
+class Move(NamedTuple):
     step: int
     guard: Condition
     state: FactSet
     floor: int
-
-
-class _Needs(NamedTuple):
-    """What a plan's guards ask of the private facts. They may ask for both values of one that is not known."""
-
-    true: FactSet
-    false: FactSet
-    others: list[Condition]
-
-
-@dataclass
-class _Experience:
-    """What is known of the plans from one state for one goal."""
-
-    goal: Condition = NEVER
-    """Held so that its id, by which this is found, is not used again."""
-    visits: int = 0
-    bounds: dict[int, float] = field(default_factory=dict)
-    """By first step."""
-    precedents: dict[int, list[tuple[list[int], _Needs]]] = field(default_factory=dict)
-    """By first step, plans that weigh no more than their bound."""
 
 
 class _Hopeless(Exception):
@@ -69,8 +42,6 @@ class Judge:
         self._moves = Memo(self._public_moves, 1 << 14)
         self._plans = Memo[_Question, list[int] | None](lambda question: self.search(*question), 1 << 15)
         self._effects = Memo(self._effect)
-        self._distances = Memo(self._distance, 1 << 14)
-        self._experiences = Memo[tuple[FactSet, int, int], _Experience](lambda _: _Experience(), 1 << 14)
         self.strips: Strips | None = None
         self.obstacle = ""
         """Why pyperplan cannot be used, if it cannot."""
@@ -85,6 +56,8 @@ class Judge:
 
     def possible(self, condition: Condition, state: FactSet, knowledge: Knowledge) -> bool:
         """Whether some values of the unknown private facts make the condition hold in a public state."""
+        if condition.true & knowledge.false or condition.false & knowledge.true:
+            return False
         left = condition.given(self._public | knowledge.true | knowledge.false, state | knowledge.true)
         return not left.unless or self._satisfiable[left]
 
@@ -122,13 +95,24 @@ class Judge:
         return [
             step
             for step, (needs, bars, unless), _, _ in self._moves[state, floor]
-            if not (needs & false or bars & true or (unless and not self.possible(Condition(needs, bars, unless), 0, knowledge)))
+            if not (
+                needs & false
+                or bars & true
+                or (unless and not self.possible(Condition(needs, bars, unless), 0, knowledge))
+            )
         ]
 
     def _effect(self, said: tuple[int, FactSet]) -> tuple[Condition, FactSet]:
-        """What an operator asks of the private facts in a state, and the state that it leads to."""
         operator, state = self._task.operators[said[0]], said[1]
         return operator.precondition.given(self._public, state), self._task.apply(operator, state)
+
+    def effect(self, number: int, state: FactSet) -> tuple[Condition, FactSet]:
+        """What an operator asks of the private facts in a state, and the state that it leads to."""
+        return self._effects[number, state]
+
+    def moves(self, state: FactSet, floor: int) -> list[Move]:
+        """What the public state allows."""
+        return self._moves[state, floor]
 
     def after(self, number: int, state: FactSet) -> FactSet:
         return self._effects[number, state][1]
@@ -141,7 +125,7 @@ class Judge:
             return 1 - speaker
         return kept
 
-    def _public_moves(self, position: tuple[int, int]) -> list[_Move]:
+    def _public_moves(self, position: tuple[int, int]) -> list[Move]:
         state, floor = position
         negotiation = self.negotiation
         speaker, operators = negotiation.floors[floor]
@@ -150,10 +134,10 @@ class Judge:
             operator = self._task.operators[number]
             if (left := operator.precondition.given(self._public, state)) != NEVER:
                 after = self._task.apply(operator, state)
-                moves.append(_Move(number, left, after, 1 - speaker))
+                moves.append(Move(number, left, after, 1 - speaker))
                 if number in negotiation.keeps_floor[speaker] and not negotiation.ends.holds(after):
                     moves.append(
-                        _Move(negotiation.going_on(number), left, after, negotiation.keeps_floor[speaker][number])
+                        Move(negotiation.going_on(number), left, after, negotiation.keeps_floor[speaker][number])
                     )
         return moves
 
@@ -163,60 +147,8 @@ class Judge:
     def plan(
         self, state: FactSet, floor: int, knowledge: Knowledge, goal: Condition, first: Sequence[int]
     ) -> list[int] | None:
-        """A cheapest plan that begins with one of the steps in `first`, and with pyperplan the earliest such.
-
-        Knowledge only ever bars steps. So a plan that was found before is a cheapest one again, if nothing known bars
-        it and no plan would be cheaper even with nothing known.
-        """
-        if not first:
-            return None
-        experience = self._experiences[state, floor, id(goal)]
-        experience.goal = goal
-        experience.visits += 1
-        if experience.visits <= len(first):  # Its bounds would not pay.
-            return self._plans[state, floor, knowledge, goal, tuple(first)]
-        bounds = experience.bounds
-        for step in first:
-            if step not in bounds:
-                bounds[step] = self._bound(state, floor, goal, step)
-        least = min(map(bounds.__getitem__, first))
-        if least == math.inf:
-            return None
-        precedents = experience.precedents.setdefault(first[0], [])
-        for plan, (true, false, others) in precedents if bounds[first[0]] == least else ():
-            if true & knowledge.false or false & knowledge.true:
-                continue
-            if not others or all(self.possible(each, 0, knowledge) for each in others):
-                return plan
-        plan = self._plans[state, floor, knowledge, goal, tuple(first)]
-        if plan and plan[0] == first[0] and self.weight(plan) == least and len(precedents) < _MOST_PRECEDENTS:
-            precedents.append((plan, self._needs(state, plan, goal)))
-        return plan
-
-    def _bound(self, state: FactSet, floor: int, goal: Condition, step: int) -> float:
-        """No plan that begins with this step weighs less."""
-        _, _, after, held = next(move for move in self._moves[state, floor] if move.step == step)
-        weight = self.negotiation.weights[step]
-        if held < 2 and self.possible(goal, after, NOTHING_KNOWN):
-            return weight
-        return weight + self._distances[after, held, goal]
-
-    def _distance(self, question: tuple[FactSet, int, Condition]) -> float:
-        state, floor, goal = question
-        try:
-            plan = self.search(state, floor, NOTHING_KNOWN, goal, self.steps(state, floor, NOTHING_KNOWN), _BOUND_STATES)
-        except LimitError:
-            return 0
-        return math.inf if plan is None else self.weight(plan)
-
-    def _needs(self, state: FactSet, plan: list[int], goal: Condition) -> _Needs:
-        guards = []
-        for step in plan:
-            guard, state = self._effects[self.negotiation.operator_of(step), state]
-            guards.append(guard)
-        guards.append(goal.given(self._public, state))
-        true, false = (reduce(or_, (guard[side] for guard in guards)) for side in (0, 1))
-        return _Needs(true, false, [guard for guard in guards if guard.unless])
+        """A cheapest plan that begins with one of the steps in `first`, and with pyperplan the earliest such."""
+        return self._plans[state, floor, knowledge, goal, tuple(first)] if first else None
 
     def search(
         self,
