@@ -57,13 +57,13 @@ def check_agent(
     number = 0 if role is None else loaded.role_number(role)
     referee = make_referee(loaded, DEFAULT_SEED)
     try:
-        name, built, _ = player = load_player(agent, loaded, loaded.roles[number])
+        name, built, *_ = player = load_player(agent, loaded, loaded.roles[number])
     except ForetalkError as error:
         raise ContractError(str(error)) from error
 
     def play(label: str, contestant: Agent, partner: str) -> Result:
         user = load_player(partner, loaded, loaded.roles[1 - number])
-        entrant = player._replace(name=f"{name} ({label})", agent=contestant)
+        entrant = player._replace(name=f"{name} ({label})", agent=contestant, is_planner=False)
         result = simulate(referee, entrant, user, role=number, n=n, timeout=timeout)
         for dialogue in result.dialogues:
             if dialogue["outcome"] == "error":

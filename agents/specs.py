@@ -46,7 +46,7 @@ def load_player(spec: Spec, domain: Task, role: str, *, own_thread: bool = False
             raise ForetalkError(f"{player.name}: its {setting} must be {wanted} above 0, not {value!r}")
     if not callable(getattr(player.agent, "reply_batch", None) or callable):
         raise ForetalkError(f"{player.name}: its reply_batch must be a method")
-    return player._replace(thread=thread)
+    return player._replace(thread=thread, is_planner=isinstance(spec, str) and player.name == "planner")
 
 
 def _load(spec: Spec, domain: Task, role: str) -> Player:

@@ -187,7 +187,7 @@ class Loop:
 
     def record(self, position: int) -> Dialogue:
         """The dialogue's record, finished or not. It holds both goals."""
-        return orjson.loads(self.referee.lines([self.episodes[position]]))
+        return orjson.loads(self.referee.line(self.episodes[position]))
 
     def restore(self, position: int, record: Dialogue) -> None:
         """Put a dialogue where a record of it ends."""

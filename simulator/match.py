@@ -1,11 +1,12 @@
 """Agents as drivers of the dialogue loop."""
 
 import logging
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
 
 from ..domains.record import Dialogue
@@ -16,7 +17,7 @@ from .episode import Episode
 from .loop import Loop
 from .measures import Tally, Viewpoint, measure
 from .protocol import Agent, Failure, Player
-from .referee import Referee
+from .referee import Referee, Rehearsal
 from .results import SideInfo
 
 _log = logging.getLogger(__name__)
@@ -106,6 +107,9 @@ class Match:
         seen: list[Any] = [each if callable(each := getattr(x.agent, "seen", None)) else None for x in (mine, theirs)]
         self._viewpoint = Viewpoint(terms.role, terms.trials, theirs.fallible, *seen)
         self._purpose = f"{agent.name} {user.name}"
+        self._in_bulk = agent.is_planner and user.is_planner and terms.trials == 1
+        self._endings: dict[tuple[int, ...], tuple[Episode, bytes]] = {}
+        """For each way in which two planners have ended, one such dialogue, and the end of its line."""
 
     def scenarios(self, numbers: range) -> Sequence[int]:
         trials = self._terms.trials
@@ -113,22 +117,64 @@ class Match:
 
     def __call__(self, numbers: range) -> Iterator[Advance | Batch]:
         """Play these dialogues in step. Tells how many have ended after each round, and then gives the batch."""
-        referee, user = self._referee, self.seats["user"]
-        seats = sorted(self.seats.values(), key=lambda seat: seat.role)
-        answering, held = [seat.role for seat in seats if seat.answers_asides], [user.role] if user.fallible else []
-        loop = Loop(referee, self.scenarios(numbers), answering=answering, held=held, purpose=self._purpose)
-        going = len(numbers)
+        referee, terms = self._referee, self._terms
+        if self._in_bulk and (rehearsals := referee.rehearsals(numbers)) is not None:
+            wanted = len(numbers) if terms.written else terms.keep - numbers.start
+            parts = [self._rehearsed(each, wanted > each.numbers.start - numbers.start) for each in rehearsals]
+            episodes, lines = ([item for part in parts for item in part[column]] for column in (0, 1))
+            yield Advance(len(numbers))
+        else:
+            loop = self._loop(self.scenarios(numbers))
+            yield from self._play(loop)
+            episodes = loop.episodes
+            lines = list(
+                map(referee.line, episodes if terms.written else episodes[: max(0, terms.keep - numbers.start)])
+            )
+        kept = list(map(orjson.loads, lines[: max(0, terms.keep - numbers.start)]))
+        sides = {name: seat.report() for name, seat in self.seats.items()}
+        yield Batch(numbers, measure(referee, episodes, self._viewpoint), kept, b"".join(lines) * terms.written, sides)
+
+    def _loop(self, scenarios: Sequence[int]) -> Loop:
+        user, answering = self.seats["user"], [seat.role for seat in self.seats.values() if seat.answers_asides]
+        held = [user.role] if user.fallible else []
+        return Loop(self._referee, scenarios, answering=answering, held=held, purpose=self._purpose)
+
+    def _play(self, loop: Loop) -> Iterator[Advance]:
+        going = len(loop.episodes)
         while going:
-            for seat in seats:
+            for seat in sorted(self.seats.values(), key=lambda seat: seat.role):
                 seat.speak(loop)
             yield Advance(going - len(loop.live))
             going = len(loop.live)
-        lines = referee.lines(loop.episodes) if self._terms.written else b""
-        sides = {name: seat.report() for name, seat in self.seats.items()}
-        yield self.measured(numbers, loop.episodes)._replace(lines=lines, sides=sides)
+
+    def _rehearsed(self, rehearsal: Rehearsal, worded: bool) -> tuple[list[Any], list[Any]]:
+        """The episodes and, if `worded`, the lines of dialogues that two planners have played in bulk.
+
+        The loop plays the unusual ones again, and the first of each ending. That one stands for all that end alike.
+        """
+        referee, usual = self._referee, np.flatnonzero(rehearsal.is_usual)
+        endings = list(map(tuple, rehearsal.endings[usual].tolist()))
+        new = {ending: at for ending, at in zip(endings, usual.tolist(), strict=True) if ending not in self._endings}
+        unusual = np.flatnonzero(~rehearsal.is_usual).tolist()
+        played: list[Episode] = []
+        if again := [*new.values(), *unusual]:
+            loop = self._loop([rehearsal.numbers[at] for at in again])
+            deque(self._play(loop), 0)
+            played = loop.episodes
+        for ending, episode in zip(new, played, strict=False):
+            labels = {key: value for key, value in referee.record(episode).items() if key in ("rungs", "rewards")}
+            self._endings[ending] = (episode, b",%b\n" % orjson.dumps(labels)[1:])
+        alike = list(map(self._endings.__getitem__, endings))
+        episodes, lines = [episode for episode, _ in alike], []
+        if worded:
+            bare = [line for run, _ in rehearsal.lines(usual) for line in run.split(b"}\n")[:-1]]
+            lines = [line + end for line, (_, end) in zip(bare, alike, strict=True)]
+        for at, episode in zip(unusual, played[len(new) :], strict=True):
+            episodes.insert(at, episode)
+            lines.insert(at, referee.line(episode))
+        return episodes, lines if worded else []
 
     def measured(self, numbers: range, episodes: Sequence[Episode]) -> Batch:
-        kept = list(
-            map(orjson.loads, self._referee.lines(episodes[: max(0, self._terms.keep - numbers.start)]).splitlines())
-        )
+        """For dialogues that were played before."""
+        kept = [orjson.loads(self._referee.line(each)) for each in episodes[: max(0, self._terms.keep - numbers.start)]]
         return Batch(numbers, measure(self._referee, episodes, self._viewpoint), kept)

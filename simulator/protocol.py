@@ -37,6 +37,8 @@ class Player(NamedTuple):
     agent: Agent
     thread: AgentThread | None = None
     """The thread that built it, if that is not the caller's."""
+    is_planner: bool = False
+    """Whether it is the built-in planner, unchanged."""
 
 
 class Failure(NamedTuple):

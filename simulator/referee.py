@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from ..domains import asides
 from ..domains.record import CallRecord, Dialogue, GoalRecord, Meta, Outcome, TurnRecord, UsageRecord, dialogue_id
@@ -43,6 +45,18 @@ def _runs_of(numbers: Iterable[int]) -> Iterator[range]:
     for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         members = [number for _, number in run]
         yield range(members[0], members[-1] + 1)
+
+
+class Rehearsal(NamedTuple):
+    """Dialogues that two planners have played in bulk."""
+
+    numbers: range
+    endings: NDArray[np.int64]
+    """[dialogues, figures]. Dialogues with equal rows have the same verdict and measures."""
+    is_usual: NDArray[np.bool_]
+    """False for those that a referee would end otherwise, as by the turn limit."""
+    lines: Callable[[NDArray[np.int64]], Iterable[tuple[bytes, int]]]
+    """The generator's `Batch.lines`."""
 
 
 class Referee(ABC, Generic[E]):
@@ -96,6 +110,10 @@ class Referee(ABC, Generic[E]):
     def measures(self, episode: E) -> dict[str, float]:
         """Further figures of this kind of task, for a finished dialogue. NaN stands for one that does not apply."""
         return {}
+
+    def rehearsals(self, numbers: range) -> Iterable[Rehearsal] | None:
+        """These dialogues between two planners, if the generator plays them turn for turn as self-play does."""
+        return None
 
     def cut_short(self, episode: E, outcome: Outcome) -> Outcome:
         """The outcome of a dialogue that has run out of tries (`unclear`) or of turns (`timeout`)."""
@@ -182,9 +200,9 @@ class Referee(ABC, Generic[E]):
             episode.verdict = weigh(episode, payoffs, None if payoffs[0].score is None else self.frontier(episode))
         return episode.verdict
 
-    def lines(self, episodes: Iterable[E]) -> bytes:
-        """Their records, as JSON Lines."""
-        return b"".join([orjson.dumps(self.record(each), option=orjson.OPT_APPEND_NEWLINE) for each in episodes])
+    def line(self, episode: E) -> bytes:
+        """Its record, as a line of JSON."""
+        return orjson.dumps(self.record(episode), option=orjson.OPT_APPEND_NEWLINE)
 
     def goal_records(self, episode: E) -> dict[str, GoalRecord]:
         return {self.roles[0]: episode.goals[0].record, self.roles[1]: episode.goals[1].record}

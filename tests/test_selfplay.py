@@ -14,7 +14,7 @@ import pytest
 from samples import acts, lift, write_lines
 
 from foretalk import corpus
-from foretalk.agents import RandomAgent, selfplay
+from foretalk.agents import PlannerAgent, RandomAgent, selfplay
 from foretalk.domains import Domain, bundled_domains
 from foretalk.domains.record import act_records, recorded_act
 from foretalk.planner.dialogues import Dialogues
@@ -52,9 +52,10 @@ def play(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("name", bundled_domains())
+@pytest.mark.parametrize("name", [name for name in bundled_domains() if name != "booking"])
 def test_two_planners_repeat_the_generator(name):
-    result = selfplay(name, "planner", "planner", n=200, seed=5)
+    """Talk about details takes turns of its own, after which ties are broken by other random numbers."""
+    result = selfplay(name, PlannerAgent, "planner", n=200, seed=5)
 
     def gist(dialogue):
         moves = [act for turn in dialogue["turns"] for act in act_records(turn) if recorded_act(act).kind == "move"]
@@ -63,6 +64,18 @@ def test_two_planners_repeat_the_generator(name):
 
     assert list(map(gist, result.dialogues)) == list(map(gist, corpus.dialogues(name, 200, seed=5)))
     assert result.estimates["extra_turns"] == (0, 0, 0)
+
+
+@pytest.mark.parametrize(("name", "max_turns"), [("restaurant", 40), ("campsite", 40), ("rebooking", 6)])
+def test_two_planners_in_bulk_give_what_the_loop_gives(tmp_path, name, max_turns):
+    options = {"n": 300, "seed": 5, "max_turns": max_turns}
+    bulk, looped = selfplay(name, output=tmp_path / "c.jsonl", **options), selfplay(name, PlannerAgent, **options)
+    assert bulk.to_json() | {"agent": None} == looped.to_json() | {"agent": None}
+    assert bulk.table().equals(looped.table())
+    assert [each | {"turns": acts(each)} for each in bulk.dialogues] == [
+        each | {"turns": acts(each)} for each in looped.dialogues
+    ]
+    assert corpus.verify(tmp_path / "c.jsonl").problems == []
 
 
 def test_the_two_commands_default_to_different_scenarios():
