@@ -183,7 +183,9 @@ class RefereeReplay(Replay):
         if (outcome := ending(len(turns))) is None:
             if dialogue.get("error", {}).get("role") != self._roles[speaker]:
                 raise Wrong(f"it stops before the end, with no error of {self._roles[speaker]}")
-            return "error"
+            if not at.deal or dialogue["outcome"] == "error":  # A person who leaves keeps a deal that was closed.
+                return "error"
+            return "invalid" if violated else "agreed"
         # A deal stands when the dialogue is cut short. Records with no rewards are from before that rule.
         if at.deal and (at.ended or "rewards" in dialogue):
             return "invalid" if violated else "agreed"
