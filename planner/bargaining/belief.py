@@ -3,6 +3,9 @@
 So both sides hold the same two beliefs. Which issue should go to whom turns on whose stake in it is the larger. To find
 out, each side compares its true stakes with the midpoint of the two beliefs, and concedes first where its own fall
 short. Its offer thus shows on which side of that midpoint it lies, and the two close in as in a bisection.
+
+A partner that does not choose its offers in this way soon makes one that no stakes would explain. From then on its
+offers are only taken to come down evenly in its own points.
 """
 
 import copy
@@ -12,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .moves import NONE, Moves
-from .space import ENDLESS, TINY, Floats, Numbers, Prior, Routes, logs
+from .space import ENDLESS, TINY, Flags, Floats, Numbers, Prior, Routes, logs
 
 Surprise = NDArray[np.int16]
 """Minus the log of a likelihood, in eighths of a bit."""
@@ -27,6 +30,7 @@ _NEED = 3 * BIT
 """For a need of the issue that matters least. It falls to 0 for the one that matters most."""
 _WASTEFUL_OFFER = np.int16(4 * BIT)
 """The most that one offer counts against a guess."""
+_UNEVEN_OFFER = 6 * BIT
 _CELLS = 1 << 15
 """Guesses are weighed in blocks of this size, which stay in the processor's cache."""
 
@@ -45,6 +49,7 @@ class Guesses:
         self.not_low: Surprise = ((below > 0) * _FALSE_CLAIM).astype(np.int16)
         self.not_needed: Surprise = (above * _NEED // max(1, len(stakes) - 1)).astype(np.int16)
         whole = np.rint(stakes * _WHOLE)
+        self.whole = whole.astype(np.float32)
         products = (whole[:, None] * whole[None]).reshape(-1, whole.shape[1])
         self.moments = np.vstack([np.ones(whole.shape[1]), whole, products]).T.copy()
 
@@ -53,16 +58,23 @@ class Belief:
     def __init__(self, guesses: Guesses, dialogues: int) -> None:
         self._guesses = guesses
         self._surprise = np.tile(guesses.surprise, (dialogues, 1))
+        self._said = self._surprise.copy()
+        """[dialogues, guesses]: the part of the surprise that does not come from offers."""
+        self.lapses = np.zeros(dialogues, np.int64)
+        """How many of the role's offers no stakes would make efficient."""
+        self._drops: list[Floats] = []
         self._misfits = {
             issue: np.zeros((dialogues, len(curves))) for issue, curves in enumerate(guesses.curves) if len(curves) > 1
         }
         self.curves = np.zeros((len(guesses.curves), dialogues), np.int64)
         """[issues, dialogues]: the likeliest curve."""
-        self._moments = np.tile(_moments(guesses, guesses.surprise[None]), dialogues)
+        self._moments = np.tile(_moments(guesses, guesses.surprise[None].copy()), dialogues)
 
     def take(self, rows: Numbers) -> "Belief":
         some = copy.copy(self)
         some._surprise, some.curves, some._moments = self._surprise[rows], self.curves[:, rows], self._moments[:, rows]
+        some._said, some.lapses = self._said[rows], self.lapses[rows]
+        some._drops = [drops[:, rows] for drops in self._drops]
         some._misfits = {issue: misfit[rows] for issue, misfit in self._misfits.items()}
         return some
 
@@ -90,30 +102,52 @@ class Belief:
                 misfit += shortfall[values] * ((values != NONE) * weight)[:, None]
             self.curves[issue] = misfit.argmin(axis=1)
 
-    def hear_stakes(self, moves: Moves, needs: NDArray[np.bool_], routes: Routes, partner: "Belief") -> None:
-        """Update the stakes, from priorities, from the issues that the role `needs`, and from its offer."""
-        guesses, surprise = self._guesses, self._surprise
-        for issues, against in ((moves.top, guesses.not_top), (moves.low, guesses.not_low)):
+    def hear_talk(self, moves: Moves, needs: Flags) -> None:
+        """Take in stated priorities, and the issues [issues, dialogues] that the role says it `needs`."""
+        guesses = self._guesses
+        heard = [(moves.top, guesses.not_top), (moves.low, guesses.not_low)]
+        heard += [
+            (np.where(needs[issue], issue, NONE), guesses.not_needed) for issue in np.flatnonzero(needs.any(axis=1))
+        ]
+        for issues, against in heard:
             if len(rows := np.flatnonzero(issues != NONE)):
-                surprise[rows] += against[issues[rows]]
-        for issue in np.flatnonzero(needs.any(axis=1)):
-            surprise[needs[issue]] += guesses.not_needed[issue]
+                self._surprise[rows] += against[issues[rows]]
+                self._said[rows] = np.minimum(self._said[rows] + against[issues[rows]], _MOST)
 
-        named = moves.offer != NONE
-        at = routes.start[routes.pairs(self.curves, partner.curves)] + moves.offer
+    def hear_offer(self, offer: Numbers, drops: Floats, routes: Routes, partner: "Belief") -> None:
+        """Update the stakes. `drops` say how far the offer stands below the role's last, on each of its curves."""
+        guesses, named = self._guesses, offer != NONE
+        start = routes.start[routes.pairs(self.curves, partner.curves)]
+        onward, back = routes.onward[start + offer], routes.back[start + offer]
+        astray = named & (back == ENDLESS) & (offer != routes.values[start])
+        split = named & (back != ENDLESS) & (onward != -ENDLESS)
+        lapse = astray.any(axis=0) | (split.sum(axis=0) > 1)
+        self.lapses = self.lapses + lapse
+        self._drops = [*self._drops, drops]
+
         both = logs(partner.stakes) + logs(self.stakes)
-        onward = np.where(named, (routes.onward[at] + both) >> 1, -ENDLESS)[:, :, None]
-        back = np.where(named, (routes.back[at] + both) >> 1, ENDLESS)[:, :, None]
-        size = max(1, _CELLS // surprise.shape[1])
-        for start in range(0, len(surprise), size):
-            rows = slice(start, start + size)
-            block = surprise[rows]
+        onward = np.where(named & ~lapse, (onward + both) >> 1, -ENDLESS)[:, :, None]
+        back = np.where(named, (back + both) >> 1, ENDLESS)[:, :, None]
+        size = max(1, _CELLS // self._surprise.shape[1])
+        for first in range(0, len(lapse), size):
+            rows = slice(first, first + size)
             # An offer is wasteful if a step that it did not take pays better than one that it took.
             untaken = reduce(np.maximum, map(np.subtract, onward[:, rows], guesses.logs))
             taken = reduce(np.minimum, map(np.subtract, back[:, rows], guesses.logs))
-            block += (untaken - taken).clip(np.int16(0), _WASTEFUL_OFFER)
-            block -= block.min(axis=1, keepdims=True)
-            self._moments[:, rows] = _moments(guesses, block.clip(np.int16(0), _MOST, out=block))
+            self._surprise[rows] += (untaken - taken).clip(np.int16(0), _WASTEFUL_OFFER)
+            self._moments[:, rows] = _moments(guesses, self._surprise[rows])
+        if len(careless := np.flatnonzero(self.lapses)):
+            self._surprise[careless] = surprise = self._said[careless] + self._unevenness(careless)
+            self._moments[:, careless] = _moments(guesses, surprise)
+
+    def _unevenness(self, rows: Numbers) -> Surprise:
+        """Against each guess under which the offers went back up, or came down by fits and starts."""
+        surprise, before = np.float32(0), np.float32(0)
+        for drops in self._drops:
+            drop = np.rint(drops[:, rows].T * _WHOLE).astype(np.float32) @ self._guesses.whole / np.float32(_WHOLE)
+            surprise += np.minimum(np.maximum(-4 * drop, 0) + np.abs(drop - before), _UNEVEN_OFFER)
+            before = drop
+        return np.asarray(surprise, np.int16)
 
 
 def _weights(surprise: Surprise) -> Floats:
@@ -121,5 +155,7 @@ def _weights(surprise: Surprise) -> Floats:
 
 
 def _moments(guesses: Guesses, surprise: Surprise) -> Floats:
-    sums = (_weights(surprise) @ guesses.moments).T
+    """The means of the stakes and of their products. The least surprise of each dialogue is set to 0, in place."""
+    surprise -= surprise.min(axis=1, keepdims=True)
+    sums = (_weights(surprise.clip(np.int16(0), _MOST, out=surprise)) @ guesses.moments).T
     return sums[1:] / sums[0]

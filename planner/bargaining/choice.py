@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .aspiration import allowed_loss
+from .aspiration import allowed_loss, is_last_exchange
 from .path import Path
 from .side import Side
 from .space import TINY, Flags, Floats, Numbers, total
@@ -16,10 +16,11 @@ from .styles import styles_of
 from .talk import Party, Talk
 
 USUAL_STEP = 0.06
-"""The part of its points that a partner is expected to give up in a turn, and the doubt about that."""
+"""The part of its points that a partner is expected to give up in a turn."""
 STUCK = 0.08
 """A side that has repeated itself, and could afford this much more, leaves the path for a deal that fits."""
-_SLIGHT = 1e-3
+_SLIGHT, _WORTH_A_TRY = 1e-3, 0.02
+_LAST_LEVELS = np.linspace(1, 0.3, 12)[:, None]
 _LEVELS = np.array([1.0, 0.6, 0.25])[:, None]
 
 
@@ -39,6 +40,8 @@ def decide(talk: Talk, side: Side) -> Decision:
     allowed = allowed_loss(talk, styles_of(side.style), path, bearable, first, asked)
     on_table = np.where(partner.offered, side.loss(partner.last), np.inf)
     suits = on_table <= allowed
+    if is_last_exchange(talk) and turns_left > 0:
+        return _last_offer(path, side, partner, np.minimum(allowed, on_table), np.minimum(bearable, on_table), suits)
 
     most = np.minimum(allowed, on_table)
     least = np.minimum(np.minimum(np.where(own.offers > 0, side.loss(own.last), most), path.loss_for(asked)), most)
@@ -62,11 +65,26 @@ def decide(talk: Talk, side: Side) -> Decision:
     return Decision(np.where(suits & ~haggles, partner.last, offer), accepts, leaves)
 
 
+def _last_offer(path: Path, side: Side, partner: Party, most: Floats, fallback: Floats, suits: Flags) -> Decision:
+    """No offer can follow this one, so it weighs the whole path, and expects the partner's last step once more."""
+    deals = np.concatenate([path.deals(_LAST_LEVELS * most), path.tight_deals(most)])
+    before, now = path.worth(np.stack([partner.previous, partner.last]))
+    step = USUAL_STEP * 0.6 + np.where(partner.offers > 1, np.clip(before - now, 0, 0.12), 0)
+    losses = side.loss(deals)
+    expected = _acceptance(path.heights(deals), path, partner, step) * (fallback - losses + _SLIGHT)
+    expected[losses > most + TINY] = -np.inf
+    chosen, dialogues = expected.argmax(axis=0), np.arange(len(most))
+    best = expected[chosen, dialogues]
+    offer = np.where(best > -np.inf, deals[chosen, :, dialogues].T, side.favourites)
+    takes = suits & (best < _WORTH_A_TRY)
+    return Decision(np.where(takes, partner.last, offer), takes & partner.stands, side.best < side.walk_away)
+
+
 def _acceptance(heights: Floats, path: Path, partner: Party, step: Floats) -> Floats:
     """The chance that the partner takes each deal: that it is no more than a `step` below the partner's last offer."""
     change = (heights - np.where(partner.offers > 0, path.heights(partner.last), 1.0)).swapaxes(0, 1)
     mean = total(change * partner.belief.stakes[:, None]) + step
     variance = total(change * total(partner.belief.covariance[:, :, None] * change[:, None]))
-    z = mean / np.sqrt(np.maximum(variance, 0) + step * step + 1e-5)
+    z = mean / np.sqrt(np.maximum(variance, 0) + step * step / 2 + 1e-5)
     odds = 1 + np.abs(z) * (1.7 + np.abs(z) * (1.4 + np.abs(z) * 0.8))  # A logistic curve, with no exponential.
     return np.where(z > 0, odds, 1) / (1 + odds)

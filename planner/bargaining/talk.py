@@ -54,8 +54,11 @@ class Talk:
         offering = named.any(axis=0)
 
         party.belief.hear_values(moves, party.offers)
-        claimed = named & ~whole & (self.space.heights(role, party.belief.curves, moves.offer) > 0.5)
-        party.belief.hear_stakes(moves, claimed | (moves.reasons != NONE), self.space.routes[role], partner.belief)
+        before, now = self.space.heights(role, party.belief.curves, np.stack([party.last, moves.offer]))
+        needs = named & ~whole & (now > 0.5) | (moves.reasons != NONE)
+        drops = (before - now) * (whole & (party.offers > 0))
+        party.belief.hear_talk(moves, needs)
+        party.belief.hear_offer(moves.offer, drops, self.space.routes[role], partner.belief)
 
         filled = np.where(named, moves.offer, partner.last)
         party.offered = offering & (filled != NONE).all(axis=0)
