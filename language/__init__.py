@@ -1,7 +1,6 @@
 """Acts to text with spans, and text to acts."""
 
-from ..domains.speaking.goals import describe_goal
-from ..domains.speaking.wording import Span, Utterance, Wording
+from ..domains.speaking.wording import Span, Utterance
 from .heard import Heard, Reading, Unclear
 from .understanding import BuiltinUnderstanding, Understanding
 
@@ -13,6 +12,4 @@ __all__ = [
     "Unclear",
     "Understanding",
     "Utterance",
-    "Wording",
-    "describe_goal",
 ]

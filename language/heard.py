@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..domains.asides import last_move
+from ..domains.asides import ASK, READ_BACK, last_move
 from ..domains.record import Span, WhyRecord
 from ..domains.view import Turn
 from ..planner.task import Act
@@ -35,6 +35,12 @@ class Heard:
     """The details that have been told, by name."""
     then: Callable[[Sequence[Act]], Allowed] | None = None
     """What the speaker may add after these moves. Nothing, unless the last one keeps the floor."""
+
+    @property
+    def asked(self) -> frozenset[str]:
+        """The details that the last turn asked for or read back."""
+        last = self.history[-1].acts if self.history else ()
+        return frozenset(act.args[0] for act in last if act.name in (ASK, READ_BACK))
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.role, self.text, self.allowed))

@@ -122,16 +122,15 @@ class Choices:
             for holders, value in zip(self.holders, act.args, strict=True):
                 holders.setdefault(value, set()).add(number)
 
+    def fixed(self, parameters: Sequence[Parameter]) -> set[str]:
+        """The values that are on the table: those that all the acts have for a given parameter."""
+        return {min(some) for each, some in zip(parameters, self.holders, strict=True) if each.given and len(some) == 1}
+
     def bind(self, parsed: Parsed, named: Sequence[Named], parameters: Sequence[Parameter]) -> Binding:
         """The best way to give the text's values to the parameters, each value to at most one."""
         relevant = [each for each in named if any(p.family in each.mention.families for p in parameters)]
         relevant = sorted(relevant, key=lambda each: each.mention.doubtful)[:_MOST_MENTIONS]
-        fixed = {
-            value
-            for p, holders in zip(parameters, self.holders, strict=True)
-            if p.given and len(holders) == 1
-            for value in holders
-        }
+        fixed = self.fixed(parameters)
         options = [
             [
                 each
@@ -187,13 +186,10 @@ def _share(parameter: Parameter, cue: str) -> float:
 
 def changes_hands(parsed: Parsed, binding: Binding, parameters: Sequence[Parameter]) -> bool:
     """Whether two values stand the wrong way round, as in "I take the ice and you the water" for the reverse."""
-    wrong = [
-        any(
-            cue.startswith(("for", "after"))
-            and not parameters[at].cues[cue]
-            and any(other.family == parameters[at].family and other.cues[cue] for other in parameters)
-            for cue in cues(parsed, each.mention)
-        )
-        for at, each in binding.named.items()
-    ]
-    return sum(wrong) > 1
+
+    def belongs_to_another(parameter: Parameter, cue: str) -> bool:
+        others = (each for each in parameters if each.family == parameter.family)
+        return cue.startswith(("for", "after")) and not parameter.cues[cue] and any(each.cues[cue] for each in others)
+
+    named = binding.named.items()
+    return sum(any(belongs_to_another(parameters[at], c) for c in cues(parsed, n.mention)) for at, n in named) > 1

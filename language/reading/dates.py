@@ -68,7 +68,7 @@ def iso_date(word: str) -> datetime.date | None:
 
 def read_day(words: Sequence[str], at: int, count: _Counter) -> tuple[int, Day] | None:
     """Where the day that starts at this word ends, and what it says. `count` reads a number."""
-    if words[at] not in _STARTS and not words[at][0].isdigit():
+    if words[at] not in _STARTS and not words[at][0].isdigit() and "days" not in words[at + 1 : at + 3]:
         return None
     if date := iso_date(words[at]):
         return at + 1, Day.of(date)
@@ -78,6 +78,8 @@ def read_day(words: Sequence[str], at: int, count: _Counter) -> tuple[int, Day] 
             return at + len(phrase), Day(from_today=days)
     if said[0] == "in" and (days := count(said, 1)) and said[days[0]] == "days":
         return at + days[0] + 1, Day(from_today=int(days[1]))
+    if (days := count(said, 0)) and said[days[0] : days[0] + 3] in (["days", "from", "now"], ["days", "from", "today"]):
+        return at + days[0] + 3, Day(from_today=int(days[1]))
     start = said[0] in ("next", "this")
     if said[start] in _WEEKDAYS and (said[start] not in ("sat", "sun") or said[start + 1][:1].isdigit()):
         end, day = start + 1, Day(_WEEKDAYS[said[start]], next_week=said[0] == "next")
@@ -96,16 +98,21 @@ def _date(said: Sequence[str], at: int, *, sure: bool) -> tuple[int, Day] | None
     if said[at] in _MONTHS:
         day = _day_of_month(said, at + 1 + (said[at + 1] == "the"))
         is_time = day and said[day[0]] in ("am", "pm", "oclock")
-        return (day[0], Day(None, _MONTHS[said[at]], day[1])) if day and not is_time else None
+        return (_after_year(said, day[0]), Day(None, _MONTHS[said[at]], day[1])) if day and not is_time else None
     if not (day := _day_of_month(said, at)):
         return None
     end, number = day
     month = end + (said[end] == "of")
     if said[month] in _MONTHS and (said[month] != "may" or said[month + 1] not in ("be", "work", "not", "i", "we")):
-        return month + 1, Day(None, _MONTHS[said[month]], number)
+        return _after_year(said, month + 1), Day(None, _MONTHS[said[month]], number)
     if said[month] in ("this", "next") and said[month + 1] == "month":
         return month + 2, Day(day=number)
     return (end, Day(day=number)) if sure and not said[at].isdigit() and said[end] != "one" else None
+
+
+def _after_year(said: Sequence[str], at: int) -> int:
+    year = at + (said[at] == ",")
+    return year + 1 if re.fullmatch(r"20[2-9]\d", said[year]) else at
 
 
 def _day_of_month(said: Sequence[str], at: int) -> tuple[int, int] | None:

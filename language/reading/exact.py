@@ -10,14 +10,19 @@ from ...domains import Domain
 from ...domains.asides import ACKNOWLEDGE, ASK_AGAIN, BYE, THANK, WAIT
 from ...domains.record import Span
 from ...domains.speaking.parsing import Match, TurnMatcher
+from ...domains.speaking.personas import TRAITS
 from ...planner.task import Act
 from ...runtime.memo import Memo
 from ..heard import TWO_READINGS, Allowed, Heard, Reading, Unclear
 from .synonyms import find_synonyms
 
+DISTINCT = ("phone_number", "email", "iban")
+"""The details whose shape alone shows what they are."""
+
 _Pick = Callable[[tuple[str | None, ...]], object]
 _Known = tuple[tuple[str, str], ...]
 _DIGITS = re.compile(r"\d+")
+_WORD = re.compile(r"\w+(?:['\u2019-]\w+)*")
 _MOST_SCANNED = 4
 _MOST_INDEXED = 1_000_000
 _MAY_BE_MOVES = frozenset([ACKNOWLEDGE, THANK, BYE])
@@ -51,10 +56,13 @@ _SPACING, _PUNCTUATION, _ALL_BUT_QUESTIONS = _Fold("ZC"), _Fold("ZCPM"), _Fold("
 class TemplateReader:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._matchers = Memo[tuple[int, Callable[[str], str]], TurnMatcher](
+        self._matchers = Memo[tuple[int, Callable[[str], str], str], TurnMatcher](
             lambda key: TurnMatcher(domain.phrasing, *key)
         )
-        self._open = frozenset(name for name, detail in domain.details.by_name.items() if not detail.words)
+        self._open = {name: detail for name, detail in domain.details.by_name.items() if not detail.words}
+        self._drawn = Memo[str, dict[str, str]](
+            lambda name: {each.casefold(): each for each in self._open[name].values}
+        )
         self._picks = Memo[tuple[int, ...], _Pick](lambda at: itemgetter(*at or [slice(0)]))
         self._indexes: dict[tuple[int, _Pick], tuple[Sequence[Act], dict[object, list[Act]]]] = {}
         self._indexed = 0
@@ -72,9 +80,12 @@ class TemplateReader:
             return None
         acts, spans = found[0]
         if len(found) > 1 or len(acts) > 1 or acts[0].kind != "move":
-            found = [each for each in found if _meaning(each[0])] or found
-            acts, spans = found[0]
-            if any(len(other) == len(acts) and _meaning(other) != _meaning(acts) for other, _ in found):
+            ranks = [self._rank(heard, acts) for acts, _ in found]
+            acts, spans = found[ranks.index(best := min(ranks))]
+            if any(
+                rank == best and _meaning(other) != _meaning(acts)
+                for (other, _), rank in zip(found, ranks, strict=True)
+            ):
                 return Unclear(TWO_READINGS, "That wording fits two moves. Name the value that you mean.")
             moves = [at for at, act in enumerate(acts) if act.kind == "move"]
             if heard.allowed and not _meaning(acts) and not _MAY_BE_MOVES.isdisjoint(acts):
@@ -82,6 +93,12 @@ class TemplateReader:
             if moves and not _SECOND_THOUGHTS.isdisjoint(acts[moves[-1] :]):
                 return None
         return Reading.of(acts, spans, exact=True)
+
+    def _rank(self, heard: Heard, acts: Sequence[Act]) -> tuple[int, ...]:
+        """Of several readings, the least is taken: "6." answers what was asked."""
+        details = [act.args[0] for act in acts if act.kind == "detail"]
+        unasked = sum(name not in heard.asked for name in details)
+        return not _meaning(acts), len(acts), not (details and not unasked), unasked
 
     def _fit(
         self, heard: Heard, matches: Sequence[Match], allowed: Allowed, moves: tuple[Act, ...], reworded: bool
@@ -117,17 +134,29 @@ class TemplateReader:
 
     def _parse(self, said: tuple[int, str, _Known]) -> list[tuple[Match, ...]]:
         role, text, told = said
-        known = {name: [value] for name, value in told}
-        if parses := self._matchers[role, str].readings(text, known, guess=True):
-            return parses
+        known = {name: self._candidates(name, text, dict(told).get(name)) for name in self._open}
+        for delivery in TRAITS["delivery"] if self._domain.phrasing.personas[role] else ["clean"]:
+            if parses := self._matchers[role, str, delivery].readings(text, known):
+                return parses
         for fold in (_SPACING, _ALL_BUT_QUESTIONS if "?" in text else _PUNCTUATION):
             folded = fold(text)
-            parses = self._matchers[role, fold].readings(folded, known) if folded else []
+            parses = self._matchers[role, fold, "clean"].readings(folded, known) if folded else []
             at = fold.offsets(text) if parses else []
             traced = [tuple(_traced(match, at) for match in parse) for parse in parses]
             if kept := [parse for parse in traced if all(self._keeps_numbers(text, match) for match in parse)]:
                 return kept
         return []
+
+    def _candidates(self, name: str, text: str, told: str | None) -> list[str]:
+        """What a text may hold of a detail that Faker makes. Any word could be a name, so only known ones are tried."""
+        detail = self._open[name]
+        if detail.fake in DISTINCT:
+            found = detail.shape.findall(text)
+        else:
+            words, drawn = _WORD.findall(text.casefold()), self._drawn[name]
+            runs = (" ".join(words[at : at + length]) for at in range(len(words)) for length in range(1, 5))
+            found = [drawn[run] for run in runs if run in drawn]
+        return list(dict.fromkeys([*found, told] if told else found))
 
     def _keeps_numbers(self, text: str, match: Match) -> bool:
         """Folding makes "1.5" look like "15", and "1 12" like "11 2"."""

@@ -16,7 +16,7 @@ from .moves import COURTESIES, Move
 from .network import Floats, load_network
 from .quantities import find_quantities
 from .tokens import FUNCTION_WORDS, Token, tokenize
-from .values import SENSES, Mention, Values
+from .values import MANY, SENSES, Mention, Values
 
 _WORDINGS = 4
 """How many of each template's wordings are learnt from."""
@@ -106,7 +106,7 @@ class Parser:
             for t in tokenize(text)
             if not any(s.start <= t.start < s.end for s in spans)
         }
-        self.values = Values(self._words, family, own, load_network().everyday)
+        self.values = Values(self._words, family, own, load_network())
         self._speller = new_speller(own, self.values.vocabulary - FUNCTION_WORDS)
         self.values.observe(self._senses(texts))
         self.samples = [{cue: self._samples(some) for cue, some in each.items()} for each in wordings]
@@ -118,7 +118,8 @@ class Parser:
             tokens = self._speller.mend(tokenize(text), text)
             words = [token.word for token in tokens]
             quantities = find_quantities(words)
-            phrases.append(self.values.phrases(words, quantities))
+            found = self.values.phrases(words, quantities)
+            phrases.append([each for each in found if self._may_name(each, text[tokens[each.start].start], each.start)])
             drafts.append(
                 draft(tokens, quantities, [(each.start, each.end) for each in phrases[-1] if not each.doubtful])
             )
@@ -126,6 +127,11 @@ class Parser:
             Parsed(text, each.tokens, clauses, {clause: self._mentions(clause, named) for clause in clauses})
             for text, each, clauses, named in zip(texts, drafts, classify(drafts), phrases, strict=True)
         ]
+
+    def _may_name(self, mention: Mention, initial: str, position: int) -> bool:
+        """Among many values, one common word of a name counts only if it has a capital: "the Plough"."""
+        is_among_many = any(len(self.values.members[name]) > MANY for name in mention.families)
+        return not (mention.doubtful and is_among_many) or (initial.isupper() and position > 0)
 
     def _mentions(self, clause: Clause, phrases: Sequence[Mention]) -> list[Mention]:
         """Mentions that narrow one another down become one, as in "the flight tomorrow at noon"."""

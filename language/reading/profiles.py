@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...domains import Domain
-from ...domains.speaking.phrasing import Cue
 from ...planner.condition import bits
 from ...planner.task import Operator, Task
 from .binding import Parameter, cues
@@ -222,12 +221,3 @@ def _on_the_table(task: Task, operator: Operator) -> set[str]:
             basic = {name for fact in bits(rules[facts] & added) for name in objects_of(task.facts[fact])}
             given |= basic & objects_of(task.facts[facts.bit_length() - 1])
     return given
-
-
-def asking_cues(parser: Parser, role: int) -> dict[Cue, Floats]:
-    """The vectors of a role's questions about details: [wordings, width] for each."""
-    return {
-        cue: np.array([each.parsed.vector for each in some])
-        for cue, some in parser.samples[role].items()
-        if some and not cue.moves
-    }

@@ -33,6 +33,10 @@ _CURRENCIES = frozenset(
     ]
 )
 _PEOPLE = frozenset(["people", "person", "persons", "guest", "guests", "adult", "adults", "individuals", "pax"])
+_COMPANY = frozenset(
+    {"adult", "child", "children", "kid", "friend", "colleague", "other", "guest", "wife", "husband", "partner"}
+    | {"mum", "mom", "dad", "mother", "father", "son", "daughter", "sister", "brother", "boyfriend", "girlfriend"}
+)
 _LENGTHS = {"second": 1 / 60, "sec": 1 / 60, "minute": 1, "min": 1, "hour": 60, "hr": 60, "day": 1440, "night": 1440}
 _LENGTHS |= {"week": 10_080, "month": 43_200, "year": 525_600}
 _BEFORE_ONE = frozenset(
@@ -110,7 +114,38 @@ def read_quantity(words: Sequence[str], at: int) -> Quantity | None:
         return Quantity(at, amount[0] + (_word(words, amount[0]) in _CURRENCIES), "money", amount[1])
     if ordinal := ORDINALS.get(word):
         return Quantity(at, at + 1, "ordinal", ordinal)
-    return _phone(words, at) or _duration(words, at) or _clock(words, at) or _plain(words, at)
+    return _party(words, at) or _phone(words, at) or _duration(words, at) or _clock(words, at) or _plain(words, at)
+
+
+def _party(words: Sequence[str], at: int) -> Quantity | None:
+    """People who are counted in parts: "2 adults and a child", "me and three friends", "my wife and I"."""
+    if (
+        tuple(words[at : at + 2]) in (("just", "me"), ("only", "me"), ("just", "myself"))
+        and _word(words, at + 2) != "and"
+    ):
+        return Quantity(at, at + 2, "people", 1)
+    end, total, parts, is_people = at, 0.0, 0, False
+    while True:
+        start = end + (bool(parts) and _word(words, end) in ("and", "plus", ","))
+        word, counted = _word(words, start), _number(words, start)
+        if parts and start == end:
+            break
+        if word in ("me", "myself") or (
+            word == "i" and parts and _word(words, start + 1) in ("", ".", ",", "?", "at", "on")
+        ):
+            end, total = start + 1, total + 1
+        elif word in ("my", "a") and _word(words, start + 1) in _COMPANY:
+            end, total, is_people = start + 2, total + 1, True
+        elif counted and (_word(words, counted[0]).removesuffix("s") in _COMPANY or (parts and words[end] == "plus")):
+            end, total, is_people = (
+                counted[0] + (_word(words, counted[0]).removesuffix("s") in _COMPANY),
+                total + counted[1],
+                True,
+            )
+        else:
+            break
+        parts += 1
+    return Quantity(at, end, "people", total) if parts > 1 and is_people else None
 
 
 def _phone(words: Sequence[str], at: int) -> Quantity | None:

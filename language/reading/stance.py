@@ -1,5 +1,6 @@
 """What a whole turn comes to, from its clauses: how far it says yes or no, and its asides. This needs no domain."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from ...domains import asides
@@ -12,6 +13,10 @@ from .tokens import FUNCTION_WORDS, word_set
 _ASKING = word_set("can could would will shall may do does is are how what why where when")
 _NEGATORS = word_set("no not never nothing none neither")
 _NONCOMMITTAL = word_set("ok right well")
+_TERMS = re.compile(
+    r"((only |even )?if|unless|provided|providing|assuming|supposing|except|[as][so] long as|subject to|pending"
+    r"|on (\w+ )?(condition|understanding|proviso))\b"
+)
 _DECLINING = word_set("ok fine right good")
 """After a bare no, "that's ok" and "I'm good" are still a no."""
 _IN_PASSING = (*COURTESIES, Move.QUESTION, Move.OK, Move.YES, Move.DONE, Move.HAVE)
@@ -41,6 +46,12 @@ def denies(clause: Clause) -> bool:
     return not _NEGATORS.isdisjoint(clause.words)
 
 
+def sets_terms(clause: Clause) -> bool:
+    """Whether it starts like a condition, and is not surely a courtesy such as "if possible"."""
+    is_courtesy = clause.chance(Move.FILLER, Move.MORE) > 0.8 and "free" not in clause.words
+    return bool(_TERMS.match(" ".join(clause.words[:5]))) and not is_courtesy
+
+
 def assent(clauses: Sequence[Clause], endorsed: Collection[Clause] = (), usual: Collection[Move] = ()) -> float:
     """From 0 to 1, how surely a turn is a yes with nothing held back.
 
@@ -49,63 +60,67 @@ def assent(clauses: Sequence[Clause], endorsed: Collection[Clause] = (), usual: 
     """
     best = 0.0
     for at, clause in enumerate(clauses):
-        firm = clause.chance(Move.YES, Move.DONE, Move.HAVE)
-        if clause.cut.contrasts:
-            firm += clause.chances[Move.OK]
-        if clause in endorsed:
-            firm += clause.chance(Move.PROPOSE, Move.CHANGE)
-        is_bare = len(clause.words) == 1 and clause.chances[Move.DONE] < 0.5 and not clause.cut.contrasts
-        if clause.cut.asks and clause.words[0] not in _ASKING:
+        if (clause.cut.asks and clause.words[0] not in _ASKING) or sets_terms(clause):
             continue
-        for strength, is_firm in ((firm, not is_bare), (firm + clause.chances[Move.OK], False)):
-            if strength > best:
-                doubts = (_doubt(clauses, at, other, is_firm, endorsed, usual) for other in range(len(clauses)))
-                best = max(best, strength * (1 - max(doubts)))
+        firm = clause.chance(Move.YES, Move.DONE, Move.HAVE)
+        firm += clause.chance(Move.PROPOSE, Move.CHANGE) if clause in endorsed else 0.0
+        weak = firm + clause.chances[Move.OK]
+        if clause.cut.contrasts:  # "It's steep, but okay."
+            firm = weak
+        elif clause.words == ["yes"]:
+            firm = 0.0
+        for strength, is_firm in ((firm, True), (weak, False)):
+            if strength > max(best, 0.01):
+                others = (other for other in range(len(clauses)) if other != at)
+                doubts = (_doubt(clauses, at, other, is_firm, clauses[other] in endorsed, usual) for other in others)
+                best = max(best, strength * (1 - max(doubts, default=0.0)))
     return best
 
 
 def _doubt(
-    clauses: Sequence[Clause], at: int, other: int, is_firm: bool, endorsed: Collection[Clause], usual: Collection[Move]
+    clauses: Sequence[Clause], at: int, other: int, is_firm: bool, endorsed: bool, usual: Collection[Move]
 ) -> float:
     """How far the `other` clause takes back the yes `at`. A firm yes says what it agrees to, as "okay" does not."""
-    if other == at:
-        return 0.0
     yes, clause, follows = clauses[at], clauses[other], other > at
     is_done = is_firm and yes.chances[Move.DONE] > 0.5
+    if sets_terms(clause):
+        return 1.0
     reports = Move.DONE in usual or Move.HAVE in usual  # The action says that something is booked or to be had.
-    weights = {Move.CONDITION: 1.0, Move.CHECK: 1.0, Move.NO: 1.0, Move.LEAVE: 1.0, Move.ALTERNATIVES: 1.0}
+    if reports and not is_firm and follows and clause.move == Move.FILLER and len(clause.words) > 2:
+        return 0.5  # "Sure, I can help with that."
+    weights = dict.fromkeys((Move.CONDITION, Move.CHECK, Move.NO, Move.LEAVE, Move.ALTERNATIVES), 1.0)
     if follows or yes.words[-1] in _NONCOMMITTAL:
         weights |= {Move.STALL: 1.0, Move.CHANGE: 0.8, Move.INSIST: 0.3 if is_firm else 1.0}
     if not is_firm:
-        weights |= {Move.REQUEST: 1.0, Move.LACK: 1.0, Move.SORRY: 0.8, Move.PROPOSE: 0.5, Move.CHAT: 0.5}
-        is_vague = reports or yes.words[-1] in _NONCOMMITTAL
-        weights |= (
-            {Move.QUESTION: 1.0, Move.MORE: 0.3, Move.INFORM: 0.5} if is_vague and follows else {Move.INFORM: 0.2}
-        )
-        weights |= {Move.BYE: 0.5} if yes.words[-1] in _NONCOMMITTAL else {}
-        weights |= (
-            {Move.REQUEST: 0.3, Move.CHAT: 0.2, Move.PROPOSE: 0.3} if yes.words == ["yes"] and not reports else {}
-        )
+        weights |= _against_weak_yes(yes, reports=reports and follows)
     elif not is_done:
         is_willing = reports and yes.chances[Move.HAVE] < 0.5  # "I'd be happy to. For how many?"
         weights |= {Move.SORRY: 0.3 * follows, Move.LACK: 0.3, Move.REQUEST: 1.0 if is_willing else 0.2}
-    if clause in endorsed:
+    if endorsed:
         weights |= {Move.PROPOSE: 0.0, Move.CHANGE: 0.0}
+    elif follows and clause.cut.asks and clause.quantities and not is_done:
+        weights[Move.PROPOSE] = 1.0  # "Great. At 7?"
     if not follows and yes.cut.contrasts and yes.cut.sentence == clause.cut.sentence:
-        weights[Move.NO] = (
-            0.5 * denies(clause) * (yes.chance(Move.YES, Move.OK) < 0.5)
-        )  # "It's steep, but I'll take it."
+        weights[Move.NO] = 0.5 * denies(clause) * (yes.chance(Move.YES, Move.OK) < 0.5)
     elif not follows and is_firm and not denies(clause):
-        weights[Move.NO] = 0.3
+        weights[Move.NO] = 0.3  # "That's a lot. I'll take it."
     if is_firm and _answers_something_else(clauses, other) and clause.cut.sentence != yes.cut.sentence:
         weights[Move.NO] = 0.0
     if follows and clause.cut.contrasts and not yes.cut.contrasts and not is_done:
         weights |= {move: 1.0 for move in Move if move not in _IN_PASSING}
-    return sum(
-        clause.chances[move] * weight
-        for move, weight in weights.items()
-        if move not in usual or move in _ALWAYS_DOUBTFUL
-    )
+    counted = (move for move in weights if move not in usual or move in _ALWAYS_DOUBTFUL)
+    return sum(clause.chances[move] * weights[move] for move in counted)
+
+
+def _against_weak_yes(yes: Clause, *, reports: bool) -> dict[Move, float]:
+    """How far each move shows that "yes", "okay" or "of course" was only a way to begin."""
+    weights = {Move.REQUEST: 1.0, Move.LACK: 1.0, Move.SORRY: 0.8, Move.PROPOSE: 0.5, Move.CHAT: 0.5, Move.INFORM: 0.2}
+    if reports or yes.words[-1] in _NONCOMMITTAL:
+        weights |= {Move.QUESTION: 1.0, Move.MORE: 0.5, Move.INFORM: 0.5}
+        weights |= {Move.BYE: 0.5} if yes.words[-1] in _NONCOMMITTAL else {}
+    elif yes.words == ["yes"]:
+        weights |= {Move.REQUEST: 0.3, Move.CHAT: 0.2, Move.PROPOSE: 0.3}
+    return weights
 
 
 def _answers_something_else(clauses: Sequence[Clause], at: int) -> bool:

@@ -31,6 +31,7 @@ _PREDICATE = re.compile(
     r"|free|full|gone|taken|yours|\w+(?:ed|ly|ble))\b"
 )
 """After these, 's is a verb. Elsewhere it is a possessive, and is dropped."""
+_HESITATIONS = frozenset(["um", "umm", "uh", "er", "erm"])
 _BEFORE_VALUE = frozenset(["for", "at", "on", "of", "about", "the", "a"])
 _SHORT_FORMS = """cant=can not, cannot=can not, wont=will not, dont=do not, doesnt=does not, didnt=did not,
     isnt=is not, arent=are not, wasnt=was not, couldnt=could not, wouldnt=would not, havent=have not, im=i am,
@@ -91,7 +92,13 @@ def tokenize(text: str) -> list[Token]:
             tokens.append(Token("oclock" if match["clock"] else f"{word[0]}m", *span))
         else:
             tokens.append(Token(word if word in ".!?$%\u20ac\u00a3" else "." if word == "\n" else ",", *span))
-    return tokens
+    return tokens if _HESITATIONS.isdisjoint(each.word for each in tokens) else _fluent(tokens)
+
+
+def _fluent(tokens: list[Token]) -> list[Token]:
+    """Without "um" and the like, and the commas round them."""
+    pauses = {at for at, token in enumerate(tokens) if token.word in _HESITATIONS}
+    return [t for at, t in enumerate(tokens) if at not in pauses and not (t.word == "," and pauses & {at - 1, at + 1})]
 
 
 def _plain(word: str) -> str:

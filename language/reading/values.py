@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .clauses import Clause
 from .dates import Day, iso_date
+from .network import Network
 from .quantities import Quantity, find_quantities
 from .tokens import FUNCTION_WORDS, tokenize, word_set
 
@@ -15,6 +16,8 @@ SENSES = ("time", "money", "people", "other")
 
 _EVERYDAY = 3
 """A part of a value's words may well name nothing, if the reader's lines hold it more often than this."""
+MANY = 30
+"""A family with more values is a table, in which any English word may be part of some name."""
 _MOST_PAIRED = 5
 _UNITS = word_set("am pm oclock dollars euros pounds")
 _NO_UNITS = word_set("works suits sounds seems is its was does fits looks thanks yes less plus tops perhaps as us")
@@ -42,7 +45,7 @@ class Values:
         words: Mapping[str, Sequence[str]],
         family: Mapping[str, str],
         taken: Collection[str],
-        everyday: Mapping[str, int],
+        network: Network,
     ) -> None:
         """`taken` holds the words that the domain also uses for other things."""
         self.family = family
@@ -64,17 +67,18 @@ class Values:
         parts = self._parts()
         self._weak = {
             part
-            for part in parts.keys() - self._phrases.keys()
-            if len(part) == 1
-            and (
-                part[0] in taken
-                or len(family) > 300
-                or everyday.get(part[0], 0) > _EVERYDAY * (10 if part[0] in family else 1)
-            )
+            for part, values in parts.items()
+            if len(part) == 1 and part not in self._phrases and self._is_common(part[0], values, taken, network)
         }
         self._phrases = parts | self._phrases
         self._longest = max(map(len, self._phrases), default=0)
         self.vocabulary = {word for phrase in self._phrases for word in phrase}
+
+    def _is_common(self, word: str, values: Collection[str], taken: Collection[str], network: Network) -> bool:
+        """Whether this word of these values' names may well mean something else."""
+        if len(self.members[self.family[min(values)]]) > MANY:
+            return word in network.encoder.dictionary
+        return word in taken or network.everyday.get(word, 0) > _EVERYDAY * (10 if word in self.family else 1)
 
     def _learn(self, name: str, members: Sequence[str]) -> None:
         cores = {value: [core for way in self._words[value] if (core := _core(way))] for value in members}
@@ -93,7 +97,7 @@ class Values:
                         self._units.setdefault(unit.removesuffix("s"), set()).add(name)
                 else:
                     self._phrases.setdefault(core, set()).add(value)
-                    if hints := [each for each in found[core] if each.kind != "number" and len(members) < 50]:
+                    if hints := [each for each in found[core] if each.kind != "number" and len(members) <= MANY]:
                         self._hints.setdefault(value, []).extend(hints)
 
     def _learn_quantity(self, name: str, value: str, quantity: Quantity) -> None:
