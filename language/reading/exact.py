@@ -95,10 +95,11 @@ class TemplateReader:
         return Reading.of(acts, spans, exact=True)
 
     def _rank(self, heard: Heard, acts: Sequence[Act]) -> tuple[int, ...]:
-        """Of several readings, the least is taken: "6." answers what was asked."""
+        """Of several readings, the least is taken: "6." answers what was asked, and a move may take what is offered."""
         details = [act.args[0] for act in acts if act.kind == "detail"]
         unasked = sum(name not in heard.asked for name in details)
-        return not _meaning(acts), len(acts), not (details and not unasked), unasked
+        choices = sum(len(heard.allowed.get(act.name, ())) for act in acts)
+        return not _meaning(acts), len(acts), not (details and not unasked), unasked, choices > 1
 
     def _fit(
         self, heard: Heard, matches: Sequence[Match], allowed: Allowed, moves: tuple[Act, ...], reworded: bool
