@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from .condition import Condition, FactSet, bits
 from .negotiation import Negotiation
 from .search.graph import Guard
-from .search.masks import BeliefState, DialogueSet, without
+from .search.masks import BeliefState, DialogueSet, merged, without
 
 
 class CommonGround(BeliefState):
@@ -29,13 +29,8 @@ class CommonGround(BeliefState):
 
         Where a guard contradicts what was revealed before, the older word is dropped.
         """
-        true: dict[int, DialogueSet] = {}
-        false: dict[int, DialogueSet] = {}
-        for guard, mask in guards.items():
-            for fact in guard.true:
-                true[fact] = true[fact] | mask if fact in true else mask
-            for fact in guard.false:
-                false[fact] = false[fact] | mask if fact in false else mask
+        true = merged((fact, mask) for guard, mask in guards.items() for fact in guard.true)
+        false = merged((fact, mask) for guard, mask in guards.items() for fact in guard.false)
         for learnt, side, other in ((true, self.may_hold, self.may_fail), (false, self.may_fail, self.may_hold)):
             for fact, mask in learnt.items():
                 if self._hidden >> fact & 1:

@@ -1,5 +1,6 @@
 """The choice of the next act. Generation, the planner agent and `explain` all come here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -9,7 +10,7 @@ from .chance import random_at
 from .dialogues import Dialogues, Taken
 from .search.batched import Found, Search, batched_search
 from .search.graph import FEASIBLE, OPEN, Allowed, Node
-from .search.masks import DialogueSet, Random64, pick_evenly, union, without
+from .search.masks import DialogueSet, Random64, merged, pick_evenly, union, without
 from .search.sweep import Layer, Openings
 
 
@@ -25,14 +26,13 @@ class Choice:
     """Those whose speaker can reach no rung. They say nothing."""
     plans: list[tuple[tuple[int, ...], DialogueSet]]
     """The dialogues by their plan, if plans were asked for."""
+    ties: Callable[[], dict[int, DialogueSet]]
+    """Gives the dialogues by each of the steps among which chance picked."""
 
     @cached_property
     def acts(self) -> dict[int, DialogueSet]:
         """The dialogues by the step that they take."""
-        masks: dict[int, DialogueSet] = {}
-        for _, (step, _, _, _), mask in self.taken:
-            masks[step] = masks[step] | mask if step in masks else mask
-        return masks
+        return merged((edge.step, mask) for _, edge, mask in self.taken)
 
 
 class _Options(NamedTuple):
@@ -91,7 +91,9 @@ def choose(
         rungs = [mask | more for mask, more in zip(rungs, found.rungs, strict=True)]
         repeats = union(found.rungs)
 
-    picked = pick_evenly(_by_place([best for _, best in searches], dialogues, speaker), random)
+    best = [options for _, options in searches]
+    tied = _by_place(best, dialogues, speaker)
+    picked = pick_evenly(tied, random)
     taken: list[Taken] = []
     traced = []
     for found, (openings, sources) in searches:
@@ -102,7 +104,7 @@ def choose(
         ]
         taken += chosen
         traced += found.plans([(edge, mask) for _, edge, mask in chosen]) if plans else ()
-    return Choice(taken, rungs, detours, repeats, stuck ^ repeats, traced)
+    return Choice(taken, rungs, detours, repeats, stuck ^ repeats, traced, lambda: _by_step(best, tied))
 
 
 def take_turn(
@@ -183,3 +185,8 @@ def _by_place(best: list[_Options], dialogues: Dialogues, speaker: int) -> dict[
         return every
     content = union(mask ^ old[place] if place in old else mask for place, mask in every.items())
     return {place: mask ^ (old[place] & content) if place in old else mask for place, mask in every.items()}
+
+
+def _by_step(best: list[_Options], by_place: dict[int, DialogueSet]) -> dict[int, DialogueSet]:
+    rows = (row for options in best for row in zip(*options, strict=True))
+    return merged((edge.step, mask & by_place[place]) for (edge, mask), (_, place) in rows)

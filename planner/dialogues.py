@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from .beliefs import CommonGround
 from .search.batches import MASK_BYTES, TooWide
-from .search.graph import OPEN, Edge, Graph, Guard, Node
-from .search.masks import BeliefState, DialogueSet, Flags, pack, union, without
+from .search.graph import OPEN, Allowed, Edge, Graph, Guard, Node
+from .search.masks import BeliefState, DialogueSet, Flags, first_only, merged, pack, union, without
 
 K = TypeVar("K")
 
@@ -48,6 +48,7 @@ class Dialogues:
             )
             state.everyone = everyone
         many.at, many.said = widened(self.at), (widened(self.said[0]), widened(self.said[1]))
+        many.ends = {}
         many.said_at = {key: widened(said) for key, said in self.said_at.items()}
         return many
 
@@ -55,6 +56,8 @@ class Dialogues:
         self.beliefs = CommonGround(self.graph.negotiation, self.truth)
         self.at: dict[Node, DialogueSet] = {self.graph.start: self.everyone}
         """The dialogues that go on, by node."""
+        self.ends: dict[Node, DialogueSet] = {}
+        """The dialogues that are over, by node."""
         self.deals = 0
         """The dialogues that have ended in a deal."""
         self.said: tuple[dict[int, DialogueSet], dict[int, DialogueSet]] = ({}, {})
@@ -125,14 +128,22 @@ class Dialogues:
             if flags := node.state & graph.flags:
                 changed |= self.beliefs.raise_flags(flags, mask)
                 node = graph.node(node.state ^ flags, node.floor)
-            if not node.status.ended:
-                at[node] = at[node] | mask if node in at else mask
-            elif node.status.deal:
+            where = self.ends if node.status.ended else at
+            where[node] = where[node] | mask if node in where else mask
+            if node.status.ended and node.status.deal:
                 self.deals |= mask
         # Flags are never deleted, so a dialogue that has gained one is in none of its earlier states again.
         for said_here in self.said_at.values() if changed else ():
             said_here.update({number: without(mask, changed) for number, mask in said_here.items()})
-        self.check_room(len(at))
+        self.check_room(len(at) + len(self.ends))
+
+    def rungs(self, role: int) -> dict[int, DialogueSet]:
+        """The dialogues that are over, by the first rung of a role's ladder that holds in them."""
+        count, truth, beliefs = self.graph.negotiation.private_count, self.truth, self.beliefs  # Flags are beliefs.
+        hold, fail = truth.may_hold[:count] + beliefs.may_hold[count:], truth.may_fail[:count] + beliefs.may_fail[count:]
+        allowed = Allowed(BeliefState(hold, fail, self.everyone))
+        holding = merged((rung, mask & allowed[guard]) for node, mask in self.ends.items() for rung, guard in node.status.rungs[role])
+        return dict(zip(sorted(holding), first_only(holding[rung] for rung in sorted(holding)), strict=True))
 
     def check_room(self, masks: int) -> None:
         """Ask for a narrower batch if this many masks, beside the history's, would take too much memory."""

@@ -1,10 +1,11 @@
 """Whole dialogues between two planners, as operator numbers."""
 
 from collections import deque
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import groupby
 from operator import and_, itemgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +16,11 @@ from .dialogues import Dialogues
 from .negotiation import Negotiation
 from .search.batched import Search, batched_search
 from .search.graph import Graph
-from .search.masks import DialogueSet, Flags, Numbers, Random64, labels, pack, union, unpack, without
+from .search.masks import DialogueSet, Flags, Numbers, Random64, labels, merged, pack, union, unpack, without
 
 MAX_TURNS = 500
 MAX_REPEATS = 30
 """A dialogue is endless once this many turns in a row have begun with an act already said from the same state."""
-
-T = TypeVar("T", bound=np.generic)
 
 
 class Played(NamedTuple):
@@ -46,6 +45,8 @@ class Played(NamedTuple):
     """Dialogues whose speaker could reach no rung."""
     endless: Flags
     """Dialogues that were still going after MAX_TURNS, or after MAX_REPEATS."""
+    rungs: Callable[[int], dict[int, DialogueSet]]
+    """`Dialogues.rungs` at the end."""
     drawn: Any = None
     """The scenarios as their domain drew them, for whoever words the dialogues."""
 
@@ -88,7 +89,7 @@ def play(
 
     With `until_fault`, all stop where they are once one is stuck, and only that one's labels mean anything.
     """
-    size = len(numbers)
+    size, operators = len(numbers), len(graph.negotiation.task.operators)
     dialogues = Dialogues(graph.fastest if search is batched_search else graph, scenarios)
     ties, whims = tie_streams(seed, numbers), streams(seed, "detours", numbers)
     rows: list[_Row] = []
@@ -104,7 +105,8 @@ def play(
         for choice in choices:
             by_plan = _by_plan(choices, graph.negotiation, plan_list) if plans and choice is choices[0] else {}
             planned = labels(by_plan, size) if plans else None
-            rows.append(_Row(turn, labels(_by_operator(choice, graph.negotiation), size), choice.detours, planned))
+            said = merged((edge.step % operators, mask) for _, edge, mask in choice.taken)
+            rows.append(_Row(turn, labels(said, size), choice.detours, planned))
             dead_ends |= choice.stuck
         repeating.append(choices[0].repeats)
         if stalled := reduce(and_, repeating) & union(dialogues.at.values()):
@@ -117,7 +119,7 @@ def play(
     possible = deals | feasible(dialogues, without(dialogues.everyone, deals), search)
     flags = unpack([deals, possible, dead_ends, looping | union(dialogues.at.values())], size)
     acts, turns, wandered, planned = _tables(rows, size)
-    return Played(numbers, scenarios, acts, turns, wandered, planned, list(plan_list), *flags)
+    return Played(numbers, scenarios, acts, turns, wandered, planned, list(plan_list), *flags, dialogues.rungs)
 
 
 class _Row(NamedTuple):
@@ -127,14 +129,6 @@ class _Row(NamedTuple):
     acts: Numbers
     detours: DialogueSet
     plans: Numbers | None
-
-
-def _by_operator(choice: Choice, negotiation: Negotiation) -> dict[int, DialogueSet]:
-    masks: dict[int, DialogueSet] = {}
-    for _, edge, mask in choice.taken:
-        number = negotiation.operator_of(edge.step)
-        masks[number] = masks[number] | mask if number in masks else mask
-    return masks
 
 
 def _by_plan(
@@ -164,19 +158,25 @@ def _by_plan(
 
 def _tables(rows: list[_Row], size: int) -> tuple[Numbers, Numbers, Flags, Numbers | None]:
     """`Played`'s acts, turns, detours and plans: each dialogue's steps move up over the rows in which it has none."""
-    acts = np.array([row.acts for row in rows])
-    turns = np.array([row.turn for row in rows])
     detours = unpack([row.detours for row in rows], size)
-    plans = None if rows[0].plans is None else np.array([row.plans for row in rows])
-    if turns[-1] == len(rows) - 1:
-        return acts, np.broadcast_to(turns[:, None], acts.shape), detours, plans
-    row, dialogue = np.nonzero(acts >= 0)
-    step = (np.cumsum(acts >= 0, axis=0, dtype=np.int32) - 1)[row, dialogue]
+    if rows[-1].turn == len(rows) - 1:
+        turns = np.broadcast_to(np.arange(len(rows))[:, None], (len(rows), size))
+        plans = None if rows[0].plans is None else np.array([row.plans for row in rows])
+        return np.array([row.acts for row in rows]), turns, detours, plans
+    places = []  # For each row, its dialogues and where they go in a flat table.
+    filled = np.arange(size)
+    for row in rows:
+        dialogues = np.flatnonzero(row.acts >= 0)
+        places.append((dialogues, filled[dialogues]))
+        filled[dialogues] += size
+    height = max(1, int(filled.max()) // size)
 
-    def moved(values: NDArray[T], blank: int) -> NDArray[T]:
-        table = np.full((step.max() + 1, size), blank, values.dtype)
-        table[step, dialogue] = values
-        return table
+    def moved(columns: Iterable[Any], blank: Any) -> NDArray[Any]:
+        table = np.full(height * size, blank)
+        for values, (dialogues, place) in zip(columns, places, strict=True):
+            table[place] = values if isinstance(values, int) else values[dialogues]
+        return table.reshape(height, size)
 
-    planned = None if plans is None else moved(plans[row, dialogue], -1)
-    return moved(acts[row, dialogue], -1), moved(turns[row], -1), moved(detours[row, dialogue], 0), planned
+    plans = None if rows[0].plans is None else moved((row.plans for row in rows), -1)
+    wandered = moved(detours, False) if detours.any() else np.zeros((height, size), np.bool_)
+    return moved((row.acts for row in rows), -1), moved((row.turn for row in rows), -1), wandered, plans

@@ -9,8 +9,17 @@ from ..runtime.memo import Memo
 from .condition import Condition, FactSet
 
 
+class _Derived:
+    """What an act works out once, since self-play asks at every turn."""
+
+    __slots__ = ("_hash", "kind")
+    _hash: int
+    kind: str
+    """`move` for an action of the domain, or else what stands before the name's colon: `aside` or `detail`."""
+
+
 @dataclass(frozen=True, slots=True)
-class Act:
+class Act(_Derived):
     """An action with its arguments: something that a side can say."""
 
     name: str
@@ -18,11 +27,16 @@ class Act:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "args", (self.args,) if isinstance(self.args, str) else tuple(self.args))
+        is_move = not str(self.name).startswith(("aside:", "detail:"))
+        object.__setattr__(self, "kind", "move" if is_move else self.name.rpartition(":")[0])
+        object.__setattr__(self, "_hash", hash((self.name, self.args)))
 
-    @property
-    def kind(self) -> str:
-        """`move` for an action of the domain, or else what stands before the name's colon: `aside` or `detail`."""
-        return self.name.rpartition(":")[0] if self.name.startswith(("aside:", "detail:")) else "move"
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["Act"], tuple[str, tuple[str, ...]]]:
+        """A string's hash differs between processes."""
+        return type(self), (self.name, self.args)
 
     def __str__(self) -> str:
         return f"({' '.join((self.name, *self.args))})"

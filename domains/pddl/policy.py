@@ -1,46 +1,47 @@
 """The planner as one side of a dialogue whose other side may be anyone."""
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ...planner.choice import take_turn
+from ...planner.choice import Choice, take_turn
 from ...planner.condition import bits
+from ...planner.decisions import Decisions, Turn
 from ...planner.dialogues import Dialogues
 from ...planner.review import review
 from ...planner.search.batches import Batches
 from ...planner.search.graph import Graph
-from ...planner.search.masks import DialogueSet, Flags, labels
+from ...planner.search.masks import DialogueSet, Flags, labels, merged
 from ...planner.task import Act
+from ...runtime.memo import Memo
 from ..details.responding import respond
 from ..task import Option
 from ..view import View
 from .ground import GroundDomain
+from .small_world import SmallWorld
 
 T = TypeVar("T")
 
 _FAULTS_OF_A_KIND = 3
 
-History = Sequence[Sequence[int]]
-"""The operators of each turn so far. Turns without a move may be left out."""
 
-
-def replay(graph: Graph, scenarios: Flags, histories: Sequence[History]) -> Dialogues:
+def replay(graph: Graph, scenarios: Flags, histories: Sequence[tuple[Turn, ...]]) -> Dialogues:
     """Dialogues as they stand after their histories."""
     said: list[dict[int, DialogueSet]] = []  # By step and operator.
     going_on: list[DialogueSet] = []
-    for position, history in enumerate(histories):
-        mask, step = 1 << position, 0
+    for history, mask in merged((history, 1 << position) for position, history in enumerate(histories)).items():
+        step = 0
         for turn in history:
-            for left, number in zip(range(len(turn) - 1, -1, -1), turn, strict=True):
+            for count, number in enumerate(turn, 1):
                 if step == len(said):
-                    said.append({})
+                    said.append(defaultdict(int))
                     going_on.append(0)
-                said[step][number] = said[step].get(number, 0) | mask
-                if left:
+                said[step][number] |= mask
+                if count < len(turn):
                     going_on[step] |= mask
                 step += 1
     dialogues = Dialogues(graph if any(graph.negotiation.keeps_floor) else graph.fastest, scenarios)
@@ -63,13 +64,22 @@ class PlannerPolicy:
     def __init__(self, domain: GroundDomain) -> None:
         self._domain = domain
         self._batches = Batches()
+        negotiation = domain.negotiation
+        numbers, operators = negotiation.numbers, negotiation.task.operators
+        # Elsewhere a goal has more than its vector.
+        self._decisions = (Decisions(negotiation), Decisions(negotiation)) if isinstance(domain.world, SmallWorld) else None
+        self._numbers = Memo[tuple[Act, ...], Turn](lambda acts: tuple(numbers[act] for act in acts if act in numbers))
+        self._acts = Memo[Turn, tuple[Act, ...]](lambda turn: tuple(operators[number].act for number in turn))
 
     def reply_batch(self, views: Sequence[View]) -> list[Act | tuple[Act, ...]]:
-        replies: dict[int, Act | tuple[Act, ...]] = {}
-        for speaker, role in enumerate(self._domain.roles):
-            positions = [position for position, view in enumerate(views) if view.role == role]
-            replies.update(zip(positions, self._replies(speaker, [views[each] for each in positions]), strict=True))
-        return [replies[position] for position in range(len(views))]
+        roles = {view.role for view in views}
+        if len(roles) == 1:
+            return self._replies(self._domain.roles.index(*roles), views)
+        replies = {
+            role: iter(self._replies(speaker, [view for view in views if view.role == role]))
+            for speaker, role in enumerate(self._domain.roles)
+        }
+        return [next(replies[view.role]) for view in views]
 
     def _replies(self, speaker: int, views: Sequence[View]) -> list[Act | tuple[Act, ...]]:
         batches = self._batches.run(len(views), lambda start, stop: self.moves(speaker, views[start:stop]))
@@ -80,26 +90,46 @@ class PlannerPolicy:
     def recall(self, speaker: int, views: Sequence[View]) -> Recalled:
         """Only the role's own facts are filled in."""
         negotiation = self._domain.negotiation
-        own, numbers, operators = negotiation.roles[speaker].facts, negotiation.numbers, negotiation.task.operators
+        own, operators = negotiation.roles[speaker].facts, negotiation.task.operators
         scenarios = np.zeros((negotiation.private_count, len(views)), np.bool_)
         vectors = np.frombuffer(b"".join([bytes(view.goal.vector) for view in views]), np.bool_)
         scenarios[own.start : own.stop] = vectors.reshape(len(views), len(own)).T
-        histories = [[[numbers[act] for act in turn.acts if act in numbers] for turn in view.history] for view in views]
+        histories = list(map(self._history, views))
         return Recalled(replay(self._domain.graph, scenarios, histories), lambda number, _: operators[number].act)
 
     def moves(self, speaker: int, views: Sequence[View]) -> list[tuple[Act, ...]]:
         """The moves of one role's next turn in each view. There are none where the next move is the partner's."""
+        decisions = self._decisions and self._decisions[speaker]
+        if not (decisions and decisions.pays):
+            _, turns, act_of = self._search(speaker, views)
+            return [
+                _any_option(view) if turn is None else tuple([act_of(number, position) for number in turn])
+                for position, (view, turn) in enumerate(zip(views, turns, strict=True))
+            ]
+        situations = [(view.goal.vector, self._history(view)) for view in views]
+        turns = decisions.recall(situations, [view.luck for view in views])
+        if new := [position for position, turn in enumerate(turns) if turn is None]:
+            choices, found, _ = self._search(speaker, [views[position] for position in new])
+            decisions.keep([situations[position] for position in new], choices, found)
+            for position, turn in zip(new, found, strict=True):
+                turns[position] = turn
+        return [_any_option(view) if turn is None else self._acts[turn] for view, turn in zip(views, turns, strict=True)]
+
+    def _history(self, view: View) -> tuple[Turn, ...]:
+        return tuple([self._numbers[turn.acts] for turn in view.history])
+
+    def _search(self, speaker: int, views: Sequence[View]) -> tuple[list[Choice], list[Turn | None], Callable[[int, int], Act]]:
+        """The choices, each view's turn or None if no rung is in reach, and what tells the operators' acts."""
         dialogues, act_of = self.recall(speaker, views)
-        operator_of = self._domain.negotiation.operator_of
-        moves: list[tuple[Act, ...]] = [()] * len(views)
-        for choice in take_turn(dialogues, speaker, np.array([view.luck for view in views], np.uint64)):
-            for position, step in enumerate(labels(choice.acts, len(views)).tolist()):
-                if step >= 0:
-                    moves[position] += (act_of(operator_of(step), position),)
-            for position in bits(choice.stuck):  # A partner can put every rung out of reach. Then any option will do.
-                options = [act for act in views[position].options if act.kind == "move"]
-                moves[position] = (options[views[position].luck % len(options)],) if options else ()
-        return moves
+        choices = take_turn(dialogues, speaker, np.array([view.luck for view in views], np.uint64))
+        operators = len(self._domain.negotiation.task.operators)
+        turns: list[Any] = [()] * len(views)
+        for choice in choices:
+            steps = zip(turns, labels(choice.acts, len(views)).tolist(), strict=True)
+            turns = [turn if step < 0 else (*turn, step % operators) for turn, step in steps]
+            for position in bits(choice.stuck):
+                turns[position] = None
+        return choices, turns, act_of
 
     def review(self, view: View) -> list[Option]:
         """The planner's best turns at a view, then a few replies with each kind of fault."""
@@ -132,3 +162,9 @@ def _some(items: list[T], view: View) -> list[T]:
     return (
         items if len(items) <= _FAULTS_OF_A_KIND else random.Random(len(view.history)).sample(items, _FAULTS_OF_A_KIND)
     )
+
+
+def _any_option(view: View) -> tuple[Act, ...]:
+    """A partner can put every rung out of reach, and then any move will do."""
+    options = [act for act in view.options if act.kind == "move"]
+    return (options[view.luck % len(options)],) if options else ()

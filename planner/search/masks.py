@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ...runtime.memo import Memo
 from ..condition import Condition, bits
 
+T = TypeVar("T")
 K = TypeVar("K", bound=int)
 
 Flags = NDArray[np.bool_]
@@ -36,6 +37,14 @@ def without(mask: DialogueSet, others: DialogueSet) -> DialogueSet:
     return mask ^ (mask & others)
 
 
+def merged(masks: Iterable[tuple[T, DialogueSet]]) -> dict[T, DialogueSet]:
+    """The union of the masks of each key."""
+    result: dict[T, DialogueSet] = {}
+    for key, mask in masks:
+        result[key] = result[key] | mask if key in result else mask
+    return result
+
+
 def first_only(masks: Iterable[DialogueSet]) -> list[DialogueSet]:
     """The same masks, with each dialogue left only in the first that holds it."""
     kept, earlier = [], 0
@@ -60,10 +69,8 @@ def unpack(masks: Sequence[DialogueSet], size: int) -> Flags:
 def labels(masks: Mapping[int, DialogueSet], size: int) -> Numbers:
     """For each dialogue, the key of the one mask that holds it, or -1."""
     digits = [0] * (max(masks, default=0) + 1).bit_length()
-    halves: dict[int, DialogueSet] = {}  # Many labels share their high digits or their low ones.
-    for label, mask in masks.items():
-        for half in ((label + 1) & _LOW_DIGITS, (label + 1) & ~_LOW_DIGITS):
-            halves[half] = halves[half] | mask if half in halves else mask
+    # Many labels share their high digits or their low ones.
+    halves = merged(((label + 1) & half, mask) for label, mask in masks.items() for half in (_LOW_DIGITS, ~_LOW_DIGITS))
     for half, mask in halves.items():
         for digit in _positions[half]:
             digits[digit] |= mask
@@ -72,8 +79,8 @@ def labels(masks: Mapping[int, DialogueSet], size: int) -> Numbers:
 
 def _numbers(digits: list[int], size: int) -> Numbers:
     """Each dialogue's number, from one mask for each binary digit."""
-    result = np.zeros(size, np.int32)
-    for digit in unpack(digits, size)[::-1]:
+    result = np.zeros(size, np.min_scalar_type(1 << len(digits)))
+    for digit in unpack(digits, size)[::-1].view(np.uint8):
         result += result
         result += digit
     return result.astype(np.int64)

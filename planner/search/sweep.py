@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..task import Task
 from .batches import MASK_BYTES, TooWide
 from .graph import OPEN, Allowed, Edge, Graph, Node
-from .masks import DialogueSet, first_only, union, without
+from .masks import DialogueSet, first_only, merged, union, without
 
 MAX_STEPS = 1_000_000
 """How many edges one search may follow."""
@@ -78,10 +78,7 @@ def too_far(graph: Graph) -> TooWide:
 
 
 def _starts(openings: Openings) -> Layer:
-    starts: Layer = {}
-    for (_, _, node, _), mask in openings:
-        starts[node] = starts[node] | mask if node in starts else mask
-    return starts
+    return merged((edge.target, mask) for edge, mask in openings)
 
 
 def _few(layer: Layer) -> bool:
