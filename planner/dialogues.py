@@ -140,9 +140,14 @@ class Dialogues:
     def rungs(self, role: int) -> dict[int, DialogueSet]:
         """The dialogues that are over, by the first rung of a role's ladder that holds in them."""
         count, truth, beliefs = self.graph.negotiation.private_count, self.truth, self.beliefs  # Flags are beliefs.
-        hold, fail = truth.may_hold[:count] + beliefs.may_hold[count:], truth.may_fail[:count] + beliefs.may_fail[count:]
+        hold, fail = (
+            truth.may_hold[:count] + beliefs.may_hold[count:],
+            truth.may_fail[:count] + beliefs.may_fail[count:],
+        )
         allowed = Allowed(BeliefState(hold, fail, self.everyone))
-        holding = merged((rung, mask & allowed[guard]) for node, mask in self.ends.items() for rung, guard in node.status.rungs[role])
+        holding = merged(
+            (rung, mask & allowed[guard]) for node, mask in self.ends.items() for rung, guard in node.status.rungs[role]
+        )
         return dict(zip(sorted(holding), first_only(holding[rung] for rung in sorted(holding)), strict=True))
 
     def check_room(self, masks: int) -> None:

@@ -67,7 +67,9 @@ class PlannerPolicy:
         negotiation = domain.negotiation
         numbers, operators = negotiation.numbers, negotiation.task.operators
         # Elsewhere a goal has more than its vector.
-        self._decisions = (Decisions(negotiation), Decisions(negotiation)) if isinstance(domain.world, SmallWorld) else None
+        self._decisions = (
+            (Decisions(negotiation), Decisions(negotiation)) if isinstance(domain.world, SmallWorld) else None
+        )
         self._numbers = Memo[tuple[Act, ...], Turn](lambda acts: tuple(numbers[act] for act in acts if act in numbers))
         self._acts = Memo[Turn, tuple[Act, ...]](lambda turn: tuple(operators[number].act for number in turn))
 
@@ -113,12 +115,16 @@ class PlannerPolicy:
             decisions.keep([situations[position] for position in new], choices, found)
             for position, turn in zip(new, found, strict=True):
                 turns[position] = turn
-        return [_any_option(view) if turn is None else self._acts[turn] for view, turn in zip(views, turns, strict=True)]
+        return [
+            _any_option(view) if turn is None else self._acts[turn] for view, turn in zip(views, turns, strict=True)
+        ]
 
     def _history(self, view: View) -> tuple[Turn, ...]:
         return tuple([self._numbers[turn.acts] for turn in view.history])
 
-    def _search(self, speaker: int, views: Sequence[View]) -> tuple[list[Choice], list[Turn | None], Callable[[int, int], Act]]:
+    def _search(
+        self, speaker: int, views: Sequence[View]
+    ) -> tuple[list[Choice], list[Turn | None], Callable[[int, int], Act]]:
         """The choices, each view's turn or None if no rung is in reach, and what tells the operators' acts."""
         dialogues, act_of = self.recall(speaker, views)
         choices = take_turn(dialogues, speaker, np.array([view.luck for view in views], np.uint64))
