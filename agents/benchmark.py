@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..domains.folders import bundled_tasks, load_task
-from ..domains.reserved import BENCH_SCENARIOS, BENCH_SEED, BENCH_TASKS, BENCH_VERSION
+from ..domains.reserved import BENCH_SCENARIOS, BENCH_SEED, BENCH_TASKS, BENCH_VERSION, NOT_HELD_OUT
 from ..language.understanding import Understanding
 from ..runtime.errors import ForetalkError, did_you_mean
 from ..simulator import Result
@@ -61,7 +61,8 @@ class Bench:
             for player in self.parts[0].results
         }
         parts = [
-            {"domain": domain, "role": role} | {player: run.to_json() for player, run in results.items()}
+            {"domain": domain, "role": role, "held_out": domain not in NOT_HELD_OUT}
+            | {player: run.to_json() for player, run in results.items()}
             for domain, role, results in self.parts
         ]
         return {"suite": self.suite, "agent": self.agent, "overall": overall, "parts": parts}

@@ -105,6 +105,8 @@ def print_differences(differences: "Sequence[Difference]") -> None:
 
 
 def print_bench(bench: "Bench") -> None:
+    from ..domains.reserved import NOT_HELD_OUT
+
     runs = [part.results["agent"] for part in bench.parts]
     trials = runs[0].trials
     click.echo(
@@ -117,11 +119,20 @@ def print_bench(bench: "Bench") -> None:
         rewards = (each.estimates[f"reward.{role}"].format(".2f") for each in results.values())
         shares = (run.estimates[name].format(".0%") for name in columns.values())
         more = (results["planner"].valid, run.reading[role]["exact"], run.agent.seen)
-        rows.append([f"{domain}: {role}", *rewards, *shares, *("-" if x is None else f"{x:.0%}" for x in more)])
+        rows.append(
+            [
+                f"{domain}: {role}{' *' * (domain in NOT_HELD_OUT)}",
+                *rewards,
+                *shares,
+                *("-" if x is None else f"{x:.0%}" for x in more),
+            ]
+        )
     rewards = (bench.overall(player).format(".2f") for player in bench.parts[0].results)
     valid = bench.overall("agent", "valid").format(".0%"), f"{bench.overall('planner', 'valid').value:.0%}"
     rows.append(["Mean", *rewards, valid[0], *[""] * (trials > 1), valid[1], "", ""])
     options.print_table(row if any(run.agent.seen is not None for run in runs) else row[:-1] for row in rows)
+    if any(part.domain in NOT_HELD_OUT for part in bench.parts):
+        click.echo("\n* Not held out of training data: too few scenarios.")
 
 
 def report_trouble(results: "Iterable[Result]") -> None:

@@ -7,7 +7,7 @@ from samples import lift
 
 from foretalk import corpus
 from foretalk.agents import BatchEnv, PlannerAgent, TextEnv, selfplay
-from foretalk.domains.reserved import BENCH_SCENARIOS, BENCH_SEED
+from foretalk.domains.reserved import BENCH_SCENARIOS, BENCH_SEED, BENCH_TASKS, NOT_HELD_OUT
 from foretalk.runtime.errors import ForetalkError
 from foretalk.simulator import Act
 from foretalk.simulator.environment import NegotiationEnv
@@ -97,6 +97,16 @@ def test_the_benchmarks_scenarios_are_passed_over():
     assert drawn(reserve=False) & reserved
     assert not drawn() & reserved
     assert not drawn(seed=BENCH_SEED) & reserved
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BENCH_TASKS)
+def test_scenarios_are_held_out_only_where_that_leaves_most_for_training(name):
+    def key(dialogue):
+        return str([[goal.get(key) for key in ("facts", "points", "details")] for goal in dialogue["goals"].values()])
+
+    reserved = set(map(key, corpus.dialogues(name, BENCH_SCENARIOS, seed=BENCH_SEED)))
+    assert (sum(key(each) in reserved for each in corpus.dialogues(name, 300)) > 30) == (name in NOT_HELD_OUT)
 
 
 def test_a_partners_error_is_not_the_policys():
