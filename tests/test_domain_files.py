@@ -10,7 +10,6 @@ from samples import FILES, edited, lift, write_domain
 
 from foretalk import corpus
 from foretalk.domains import bundled_domains, dialogue_schema, load_domain
-from foretalk.language import describe_goal
 
 
 def everywhere(change, names=FILES):
@@ -105,9 +104,10 @@ def test_every_part_of_a_vast_template_varies():
 
 
 def test_goals_in_plain_words():
-    assert describe_goal(lift(), 0, [1, 0, 0, 1]) == "drives: Monday\ndrives: Thursday"
+    assert lift().goal_text(0, {"vector": [1, 0, 0, 1]}) == "drives: Monday\ndrives: Thursday"
     domain = lift(("  rider:\n", "  rider:\n    meanings: {needs: {true: 'Go {d}.', false: 'Stay {d}.'}}\n"))
-    assert describe_goal(domain, 1, [0, 1, 0, 0]) == "Stay Monday.\nGo Tuesday.\nStay Wednesday.\nStay Thursday."
+    text = domain.goal_text(1, {"vector": [0, 1, 0, 0]})
+    assert text == "Stay Monday.\nGo Tuesday.\nStay Wednesday.\nStay Thursday."
 
 
 def test_a_new_domain_works_and_overwrites_nothing(foretalk, tmp_path):
