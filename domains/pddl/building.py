@@ -17,7 +17,7 @@ from ..speaking.loading import load_phrasing
 from ..speaking.scope import Scope
 from ..speaking.spec import spec_actions
 from ..speaking.templates import Template
-from ..tables.building import fixed_test, table_world, true_facts
+from ..tables.building import fixed_sets, table_world, true_facts
 from ..tables.catalog import Catalog
 from ..tables.names import object_name
 from .formulas import predicates
@@ -82,7 +82,7 @@ def _world(
     facts = [(name, *args) for name in given for args in sorted(true_facts(name, reader.fixed[name], reader.objects))]
     whole = replace(definition, initial=definition.initial | dict.fromkeys(facts, document.place("scales")))
     sources = Sources((sides[0].name, sides[1].name), reader.objects, reader.fixed, reader.pools, (False, False))
-    rules = partial(Rules, definition, reader.formulas, sides, ends, fixed_test(reader), ())
+    rules = partial(Rules, definition, reader.formulas, sides, ends, fixed_sets(reader), ())
     return SmallWorld(negotiate(whole, sides, ends), sources, rules, points)
 
 

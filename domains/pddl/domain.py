@@ -57,7 +57,9 @@ class Domain(GroundDomain):
 
     def lookups(self, role: int) -> list[Action]:
         world = self.world
-        return [lookup.action(self.words) for lookup in world.lookups[role]] if isinstance(world, TableWorld) else []
+        found = [lookup.action(self.words) for lookup in world.lookups[role]] if isinstance(world, TableWorld) else []
+        meaning = self._goal_words[role].meaning
+        return [each._replace(examples=(f"{each.examples[0]} {meaning(each.name)}".strip(),)) for each in found]
 
     def look_up(self, role: int, goal: GoalRecord, name: str, arguments: Mapping[str, str]) -> list[dict[str, str]]:
         if isinstance(self.world, TableWorld):

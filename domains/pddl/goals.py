@@ -46,13 +46,17 @@ class GoalWords:
                 and predicate in by_chance - self._script.when.keys()
             ):
                 rows, columns = (list(dict.fromkeys(each)) for each in zip(*cells, strict=True))
-                kinds = [f"<{kind}>" for _, kind in parameters]
-                template = self._script.meanings.get((predicate, True))
-                title = render(template, kinds, [[each] for each in kinds], 0).text if template else _spaced(predicate)
                 header = [str(parameters[0][1]), *(domain.words[each][0] for each in columns)]
                 body = [[domain.words[row][0], *(cells[row, column] for column in columns)] for row in rows]
-                tables[predicate] = GoalTable(title, header, body)
+                tables[predicate] = GoalTable(self.meaning(predicate) or _spaced(predicate), header, body)
         return self.text(goal, frozenset(tables)), list(tables.values())
+
+    def meaning(self, predicate: str) -> str:
+        """What a true fact says, with `<kind>` for each parameter. Empty if the domain does not tell."""
+        if not (template := self._script.meanings.get((predicate, True))):
+            return ""
+        kinds = [f"<{kind}>" for _, kind in self._domain.definition.vocabulary.predicates[predicate]]
+        return render(template, kinds, [[each] for each in kinds], 0).text
 
     def _applies(self, fact: Fact, goal: GoalRecord) -> bool:
         if fact[0] not in self._script.when:

@@ -10,9 +10,10 @@ from ...planner.pddl.syntax import Block, Word, read_block
 from ...planner.pddl.vocabulary import atoms
 from ...runtime.errors import Place
 from ..tables.scales import read_amount
+from .compiling import Search, Secrets, State
 from .facts import changing_predicates
 from .formulas import Formula, Formulas, predicates
-from .rules import Rules, Secrets, State
+from .rules import Rules
 
 Score = int | float
 
@@ -38,6 +39,7 @@ class Points:
         self._private = [set(each) for each in private]
         self._numbers: dict[str, Decimal] = {}
         self.awards: tuple[list[Award], list[Award]] = ([], [])
+        self._searches: dict[tuple[int, int], Search] = {}
         self.tested: set[str] = set()
 
     def __bool__(self) -> bool:
@@ -63,9 +65,14 @@ class Points:
     def score(self, role: int, rules: Rules, state: State, secrets: Secrets) -> Score:
         """What a deal that is closed in this state gives a role."""
         total = Decimal(0)
-        for variables, condition, terms in self.awards[role]:
-            for values in rules.matches(variables, condition, {}, state, secrets):
-                total += sum(factor * (self._numbers[values[name]] if name else 1) for factor, name in terms)
+        for number, (variables, condition, terms) in enumerate(self.awards[role]):
+            names = [name for name, _ in variables]
+            if (role, number) not in self._searches:
+                self._searches[role, number] = rules.search(variables, condition, names)
+            for found in self._searches[role, number]({}, state, secrets):
+                total += sum(
+                    factor * (self._numbers[found[names.index(name)]] if name else 1) for factor, name in terms
+                )
         return int(total) if total == int(total) else float(total)
 
     def deal(self, state: State) -> dict[str, str]:

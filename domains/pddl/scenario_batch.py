@@ -173,11 +173,15 @@ class _Secrets(dict[Fact, bool]):
         self._listed = {*goal["facts"], *goal.get("other_facts", ())}
 
     @cached_property
+    def _looked_up(self) -> set[str]:
+        return {pool.predicate for pool in self._sources.pools if pool.looked_up}
+
+    @cached_property
     def _scenario(self) -> ScenarioBatch:
         return ScenarioBatch.of_goals(self._sources, [self._goals])
 
     def __missing__(self, fact: Fact) -> bool:
-        if not any(pool.looked_up and pool.predicate == fact[0] for pool in self._sources.pools):
+        if fact[0] not in self._looked_up:
             holds = self[fact] = fact_name(fact) in self._listed
             return holds
         objects = self._sources.objects

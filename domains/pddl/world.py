@@ -14,10 +14,11 @@ from ...planner.search.graph import Graph
 from ...planner.search.masks import Numbers, union
 from ...planner.task import Act
 from ...runtime.memo import Memo
+from .compiling import Secrets, State
 from .drawn import Drawn
 from .points import Points, pareto_optimal
 from .position import Position
-from .rules import Rules, Secrets, State
+from .rules import Rules
 from .scenario_batch import Goals, Sources
 
 

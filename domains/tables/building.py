@@ -1,14 +1,16 @@
 """From a definition over whole tables to its world of stand-ins."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from ...planner.negotiation import Side, negotiate
-from ...planner.pddl.definition import Definition, Fact
+from ...planner.pddl.definition import Definition
 from ...planner.pddl.syntax import Block
-from ...runtime.errors import Place, did_you_mean
+from ...runtime.errors import LimitError, Place, did_you_mean
+from ...runtime.memo import Memo
 from ..pddl.facts import Fixed, Objects, Relation
 from ..pddl.formulas import predicates
 from ..pddl.points import Points
@@ -68,7 +70,14 @@ def table_world(
     first, second = (
         side._replace(private=own, ladder=ladder) for side, own, ladder in zip(sides, private, ladders, strict=True)
     )
-    negotiation = negotiate(planned, (first, second), planned_ends, shared)
+    try:
+        negotiation = negotiate(planned, (first, second), planned_ends, shared)
+    except LimitError as error:
+        counts = Counter(planned.vocabulary.objects.values())
+        kind, count = counts.most_common(1)[0]
+        raise LimitError(
+            f"{error}. The planner has {count:,} objects of type {kind}: try 'shortlists: {{{kind}: 5}}'"
+        ) from None
 
     lookups: tuple[list[Lookup], list[Lookup]] = ([], [])
     for kind in catalog.cells:
@@ -83,7 +92,7 @@ def table_world(
     sources = Sources(roles, objects, reader.fixed, reader.pools, (0 in knowing, knowing != {0}))
     lists = Shortlists(objects, planned.vocabulary.objects, catalog.scales, columns)
     binder = Binder(sources, planned, drawn, stand_ins.elsewhere, lists)
-    rules = Rules(definition, reader.formulas, sides, ends, fixed_test(reader), hidden)
+    rules = Rules(definition, reader.formulas, sides, ends, fixed_sets(reader), hidden)
     return TableWorld(negotiation, sources, binder, rules, points, lookups, words)
 
 
@@ -96,15 +105,20 @@ def true_facts(predicate: str, relation: Relation, objects: Objects) -> set[tupl
     return set(zip(*([objects.names[each] for each in column[ranks]] for column, ranks in found), strict=True))
 
 
-def fixed_test(reader: PoolReader) -> Callable[[Fact], bool]:
-    """Tests one fact that is alike in all scenarios."""
-    sets = {name: relation.facts for name, relation in reader.fixed.items() if isinstance(relation, Fixed)}
+def fixed_sets(reader: PoolReader) -> dict[str, Container[tuple[str, ...]]]:
+    """By predicate, the arguments of the facts that are alike in all scenarios."""
+    return {
+        name: relation.facts if isinstance(relation, Fixed) else _Computed(relation, reader.objects)
+        for name, relation in reader.fixed.items()
+    }
 
-    @lru_cache(1 << 16)
-    def compute(fact: Fact) -> bool:
-        return bool(reader.fixed[fact[0]](list(reader.objects.array(fact[1:])[:, None]))[0])
 
-    return lambda fact: fact[1:] in sets[fact[0]] if fact[0] in sets else compute(fact)
+class _Computed:
+    def __init__(self, relation: Relation, objects: Objects) -> None:
+        self._known = Memo[Any, bool](lambda args: bool(relation(list(objects.array(args)[:, None]))[0]))
+
+    def __contains__(self, args: object) -> bool:
+        return self._known[args]
 
 
 def _owners(catalog: Catalog, roles: tuple[str, str]) -> dict[str, int]:

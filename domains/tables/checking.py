@@ -8,10 +8,9 @@ from ...planner.condition import FactSet
 from ...planner.judge.plans import Judge
 from ...planner.judge.strips import Knowledge
 from ...planner.search.masks import Flags, pack
-from ...planner.task import Act
 from ...runtime.errors import ForetalkError
 from ...runtime.memo import Memo
-from ..pddl.rules import State
+from ..pddl.compiling import State
 from ..pddl.scenario_batch import Goals, ScenarioBatch
 from ..pddl.world import World
 from ..record import CallRecord, Dialogue, act_records, recorded_act
@@ -22,7 +21,6 @@ from .setting import Setting
 class TableCheck:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._applied = Memo[tuple[State, Act], State](lambda key: world.rules.apply(key[1], key[0]))
         self._fields = Memo(self._outcome_fields)
         self._deals = Memo(self._can_deal)
 
@@ -48,7 +46,7 @@ class TableCheck:
             state = world.rules.initial
             for turn in dialogue["turns"]:
                 for act in map(recorded_act, act_records(turn)):
-                    state = self._applied[state, act] if act.kind == "move" else state
+                    state = world.rules.after[state, act] if act.kind == "move" else state
             goals = (dialogue["goals"][role] for role in world.sources.roles)
             own = tuple((*goal["facts"], *goal.get("other_facts", ()), goal.get("seed")) for goal in goals)
             self._goals = dialogue["goals"]

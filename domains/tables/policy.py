@@ -20,17 +20,21 @@ class TablePolicy(PlannerPolicy):
         self._recalled: dict[int, tuple[Recollection, int]] = {}  # By each view's id, during one batch.
 
     def reply_batch(self, views: Sequence[View]) -> list[Reply]:  # pyright: ignore[reportIncompatibleMethodOverride]
-        replies: list[Reply] = []
         try:
-            for view, reply in zip(views, super().reply_batch(views), strict=True):
-                acts = (reply,) if isinstance(reply, Act) else reply
-                moves = [act for act in acts if act.kind == "move"]
-                recollection, position = self._recalled[id(view)] if moves else (None, 0)
-                calls = recollection.calls(moves, position) if recollection else ()
-                replies.append(Speech("", acts, calls) if calls else reply)
+            replies = super().reply_batch(views)
+            places = [self._recalled.get(id(view)) for view in views]
         finally:
             self._recalled.clear()
-        return replies
+        turns = [(reply,) if isinstance(reply, Act) else reply for reply in replies]
+        moves: dict[Recollection, dict[int, list[Act]]] = {}
+        for place, acts in zip(places, turns, strict=True):
+            if place:
+                moves.setdefault(place[0], {})[place[1]] = [act for act in acts if act.kind == "move"]
+        calls = {recollection: recollection.calls(some) for recollection, some in moves.items()}
+        made = (calls[place[0]][place[1]] if place else () for place in places)
+        return [
+            Speech("", acts, each) if each else reply for reply, acts, each in zip(replies, turns, made, strict=True)
+        ]
 
     def recall(self, speaker: int, views: Sequence[View]) -> Recalled:
         recollection = Recollection(self._setting, speaker, views)

@@ -2,70 +2,96 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...planner.task import Act
 from ...runtime.memo import Memo
+from ..pddl.compiling import Secrets, State
 from ..pddl.position import Position
-from ..pddl.rules import Rules, Secrets, State
+from ..pddl.rules import Rules
 from ..pddl.world import World
 
-_Key = tuple[State, int, str | None]
-"""A public state, its speaker, and the action after which that speaker goes on, or None where a turn begins."""
+
+class Key(NamedTuple):
+    state: State
+    speaker: int
+    after: str | None
+    """The action after which the speaker goes on, or None where a turn begins."""
 
 
 class Situation(Mapping[str, Sequence[Act]]):
     """A public state, with who holds the floor. As a mapping, it gives the allowed acts by action."""
 
-    def __init__(self, situations: "Situations", key: _Key) -> None:
+    def __init__(self, situations: "Situations", key: Key) -> None:
         self.situations = situations
         self.rules = rules = situations.rules
+        self.key = key
         self.state, self.speaker, self.after = key
-        side = rules.sides[self.speaker]
-        then = side.keeps_floor[self.after].then if self.after else None
         self.ended = rules.ended({}, self.state, None)
         self.deal = rules.deal({}, self.state, None)
-        self._actions = [] if self.ended else [name for name in side.actions if then is None or name in then]
-        self._acts = Memo[str, list[Act]](lambda name: list(rules.acts(name, self.state, None)))
-        self.allows = Memo[Act, bool](
-            lambda act: act.name in self._actions and rules.permits(act, self.state, None), 1 << 8
-        )
-        self.moves = Memo(self._move, 1 << 8)
+        self._actions = {} if self.ended else situations.sayable[self.speaker, self.after]
+        self._acts: dict[str, list[Act]] = {}
+
+    def allows(self, act: Act) -> bool:
+        return act.name in self._actions and self.rules.permits(act, self.state, None)
+
+    def has_option(self, secrets: Secrets) -> bool:
+        return any(self.rules.has_act(name, self.state, secrets) for name in self._actions)
+
+    def passed_on(self, act: Act) -> "Situation":
+        """Where a turn that ends with an act leads. If the partner could say nothing, the speaker may go on."""
+        passed = self.situations[Key(self.rules.after[self.state, act], 1 - self.speaker, None)]
+        return passed if passed or not (kept := self.kept(act)) else kept
+
+    def kept(self, act: Act) -> "Situation | None":
+        """Where an act leads if another follows it in the same turn."""
+        if act.name not in self.rules.sides[self.speaker].keeps_floor:
+            return None
+        return self.situations[Key(self.rules.after[self.state, act], self.speaker, act.name)] or None
 
     @cached_property
-    def open(self) -> list[str]:
-        """The actions that have an allowed act, those with the fewest parameters first."""
-        names = [name for name in self._actions if any(self.rules.acts(name, self.state, None))]
-        return sorted(names, key=lambda name: len(self.rules.actions[name].parameters))
+    def _open(self) -> list[str]:
+        return [name for name in self.rules.sides[self.speaker].actions if name in self]
 
-    def __getitem__(self, name: str) -> Sequence[Act]:
-        if name not in self.open:
-            raise KeyError(name)
-        return self._acts[name]
+    def __bool__(self) -> bool:
+        return self.has_option(None)
 
     def __contains__(self, name: object) -> bool:
-        return name in self.open
+        return name in self._actions and self.rules.has_act(str(name), self.state, None)
+
+    def __getitem__(self, name: str) -> Sequence[Act]:
+        if name not in self._acts:
+            if name not in self:
+                raise KeyError(name)
+            self._acts[name] = self.situations.acts(name, self.state)
+        return self._acts[name]
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name in self._actions if name in self.open)
+        return iter(self._open)
 
     def __len__(self) -> int:
-        return len(self.open)
-
-    def _move(self, act: Act) -> tuple["Situation", "Situation | None"]:
-        """Where an act leads if it ends the turn, and if another follows."""
-        state, side = self.rules.apply(act, self.state), self.rules.sides[self.speaker]
-        passed = self.situations[state, 1 - self.speaker, None]
-        if act.name not in side.keeps_floor:
-            return passed, None
-        kept = self.situations[state, self.speaker, act.name]
-        return (passed if passed else kept, kept) if kept else (passed, None)
+        return len(self._open)
 
 
-class Situations(Memo[_Key, Situation]):
+class Situations(Memo[Key, Situation]):
     def __init__(self, rules: Rules) -> None:
         super().__init__(partial(Situation, self), 1 << 13)
         self.rules = rules
+        self.sayable = Memo(self._sayable)
+        self._lists = Memo[tuple[str, tuple[tuple[str, ...], ...]], list[Act]](
+            lambda key: [Act(key[0], args) for args in key[1]], 1 << 10
+        )
+
+    def acts(self, name: str, state: State) -> list[Act]:
+        """An action's allowed acts. Many states allow the same long list, and share it."""
+        return self._lists[name, tuple(self.rules.actions[name].arguments({}, state, None))]
+
+    def _sayable(self, key: tuple[int, str | None]) -> dict[str, None]:
+        """A speaker's actions after an action of its own, or at a turn's start. The quickest to test come first."""
+        side = self.rules.sides[key[0]]
+        then = side.keeps_floor[key[1]].then if key[1] else None
+        names = (name for name in side.actions if then is None or name in then)
+        return dict.fromkeys(sorted(names, key=lambda name: len(self.rules.actions[name].kinds)))
 
 
 class TablePosition(Position):
@@ -94,13 +120,13 @@ class TablePosition(Position):
         return self.situation
 
     def allows(self, act: Act) -> bool:
-        return self.situation.allows[act]
+        return self.situation.allows(act)
 
     def after(self, act: Act) -> "TablePosition":
-        return TablePosition(self._world, self.situation.moves[act][0], self._secrets)
+        return TablePosition(self._world, self.situation.passed_on(act), self._secrets)
 
     def going_on(self, act: Act) -> "TablePosition | None":
-        kept = self.situation.moves[act][1]
+        kept = self.situation.kept(act)
         return None if kept is None else TablePosition(self._world, kept, self._secrets)
 
     def broken(self, act: Act) -> str | None:
@@ -111,8 +137,7 @@ class TablePosition(Position):
 
     @property
     def stuck(self) -> bool:
-        situation, secrets = self.situation, self._secrets[self.speaker]
-        return not any(any(situation.rules.acts(name, situation.state, secrets)) for name in situation.open)
+        return not self.situation.has_option(self._secrets[self.speaker])
 
     def rungs(self) -> dict[str, int | None]:
         rules, state = self.situation.rules, self.situation.state

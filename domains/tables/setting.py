@@ -23,7 +23,7 @@ from ..record import GoalRecord
 from .binding import Binder
 from .lookups import PAGE, Call, Lookup, TableLookup, needed_calls
 from .names import object_name
-from .position import Situations, TablePosition
+from .position import Key, Situations, TablePosition
 
 Reach = Callable[[Flags, Flags], Flags]
 """From the planner's facts [facts, scenarios], and those of them that may go either way: where a deal is possible."""
@@ -48,7 +48,8 @@ class Setting(World):
         super().__init__(negotiation, sources, lambda: rules, points)
         self.binder = binder
         self.lookups = lookups
-        self.start = Situations(rules)[rules.initial, 0, None]
+        self.situations = Situations(rules)
+        self.start = self.situations[Key(rules.initial, 0, None)]
         task = negotiation.task
         self.bits: dict[tuple[str | None, ...], FactSet] = {atom: 1 << at for at, atom in enumerate(task.atoms)}
         self.floors: dict[tuple[int, str | None], int] = {(0, None): 0, (1, None): 1}
@@ -60,7 +61,7 @@ class Setting(World):
         """By a speaker, the planner's state and an operator: the next state, and the look-ups that come first."""
         members, names = sources.objects.vocabulary.members, binder.shortlists.names
         self._members = Memo[str, set[str]](lambda kind: {names[each] for each in binder.members(kind)})
-        self._tested = {name: predicates(action.precondition) for name, action in rules.actions.items()}
+        self._tested = Memo[str, set[str]](lambda name: predicates(rules.actions[name].precondition))
         self._spellings = Memo[str, dict[str, str]](
             lambda kind: (
                 {object_name(word): each for each in members(kind) for word in words[each]}
@@ -73,9 +74,7 @@ class Setting(World):
         return TablePosition(self, self.start, (self.sources.secrets(0, goals), self.sources.secrets(1, goals)))
 
     def parameter_values(self, role: int, action: str, position: int) -> list[str]:
-        return list(
-            map(str, self.sources.objects.vocabulary.members(self.rules.actions[action].parameters[position][1]))
-        )
+        return list(map(str, self.sources.objects.vocabulary.members(self.rules.actions[action].kinds[position])))
 
     def look_up(self, role: int, goal: GoalRecord, name: str, arguments: Mapping[str, str]) -> list[dict[str, str]]:
         known = {each.name: each for each in self.lookups[role]}

@@ -27,7 +27,7 @@
 
   ; The caller names a venue, or searches for one. After a search that found nothing, it may drop a wish.
   (:action ask-for :parameters (?venue - venue)
-    :precondition (and (not (offered)) (not (booked)) (not (held ?venue)) (favourite ?venue))
+    :precondition (and (not (offered)) (not (booked)) (not (held ?venue)) (not (suggested ?venue)) (favourite ?venue))
     :effect (and (forall (?old - venue) (and (not (held ?old)) (not (suggested ?old)))) (held ?venue)
       (not (searching)) (not (asked)) (forall (?wish - wish) (not (sought ?wish)))))
   (:action seek :parameters (?food - food ?area - area ?price - price)
