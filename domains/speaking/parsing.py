@@ -97,8 +97,8 @@ class TurnMatcher:
     ) -> list[tuple[Match, ...]]:
         """Each way in which templates give the whole text, with the fewest acts first.
 
-        A detail that Faker makes matches its `known` values or, with `guess`, any text of its shape. With `among`,
-        only those values are read.
+        A detail that Faker makes matches its `known` values or, with `guess`, any text of its shape; then only
+        the readings that guess least are given, so "Seven." is no name. With `among`, only those values are read.
         """
         ways: dict[int, list[tuple[Match, ...]]] = {0: [()]}  # The readings of the text before each position.
         whole: list[tuple[Match, ...]] = []
@@ -110,7 +110,16 @@ class TurnMatcher:
                 after += islice((each + matches for each in before), max(0, _MOST_READINGS - len(after)))
         if len(whole) == 1 and len(whole[0]) == 1:
             return whole
+        if guess and whole:
+            guesses = [sum(self._is_guess(match, known or {}) for match in reading) for reading in whole]
+            whole = [reading for reading, count in zip(whole, guesses, strict=True) if count == min(guesses)]
         return sorted(set(map(_without_repeated, whole)), key=lambda each: (len(each), repr(each)))
+
+    def _is_guess(self, match: Match, known: Mapping[str, Collection[str]]) -> bool:
+        if not match.action.startswith("detail:") or match.action == ASK:
+            return False
+        name, value = map(str, match.args)
+        return not self._phrasing.details.by_name[name].words and value not in known.get(name, ())
 
     def _clauses(
         self, text: str, start: int, known: Mapping[str, Collection[str]], guess: bool, among: Collection[str] | None
