@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import pycrfsuite
+from pycrfsuite import Tagger, Trainer  # pyright: ignore[reportAttributeAccessIssue]
 
 from foretalk.domains import load_task
 from foretalk.domains.task import Options
@@ -96,7 +96,7 @@ def tags(tokens: Sequence[re.Match[str]], spans: Sequence[Span]) -> list[str]:
 
 
 def predict(training: Sequence[Example], texts: Sequence[str]) -> list[list[Span]]:
-    trainer, tagger = pycrfsuite.Trainer(params=SETTINGS, verbose=False), pycrfsuite.Tagger()
+    trainer, tagger = Trainer(params=SETTINGS, verbose=False), Tagger()
     for text, spans in training:
         if tokens := list(_TOKEN.finditer(text)):
             trainer.append(features(tokens), tags(tokens, spans))

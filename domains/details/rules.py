@@ -1,7 +1,7 @@
 """What may be asked, told, corrected and read back, for the referee, the judge and the planner alike."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ...planner.task import Act
 from ..asides import ASK, CORRECT, READ_BACK, TELL
@@ -52,8 +52,9 @@ class Details:
         """For each dialogue, the `details` of each role's goal."""
         drawn: list[tuple[dict[str, str], dict[str, str]]] = [({}, {}) for _ in numbers]
         for name, detail in self.by_name.items():
-            for goals, value in zip(drawn, detail.draw(seed, numbers).tolist(), strict=True):
-                goals[detail.owner][name] = detail.values[value]
+            values, positions = detail.values, cast(list[int], detail.draw(seed, numbers).tolist())
+            for goals, value in zip(drawn, positions, strict=True):
+                goals[detail.owner][name] = values[value]
         return drawn
 
     def describe(self, role: int, own: Mapping[str, str]) -> list[str]:

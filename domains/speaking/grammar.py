@@ -38,7 +38,7 @@ class Pieces:
         self.span = Column()
         """The piece that opens its span's record, or 0 if it has no span."""
         self.span_start, self.span_end = Column(), Column()
-        self.numbers = Memo(lambda data: self._add(data, "", True), 1 << 62)
+        self.numbers = Memo[bytes, int](lambda data: self._add(data, "", True), 1 << 62)
         """The piece for some JSON. In a turn's text it counts as no characters and ends the sentence."""
         self.empty = self.numbers[b""]
 

@@ -1,26 +1,28 @@
 """Checks a generated dialogue's words, spans, details and personas, with no code of the encoder that wrote them."""
 
 from collections.abc import Mapping
+from operator import attrgetter
+
+import orjson
 
 from ...planner.task import Act
 from ...runtime.memo import Memo
-from ..asides import ASK, TELL
-from ..details.rules import NOTHING_TOLD
-from ..record import Dialogue, GoalRecord, TurnRecord, act_records
+from ..asides import TELL, last_move
+from ..details.rules import NOTHING_TOLD, Told
+from ..record import Dialogue, GoalRecord, TurnRecord, act_records, recorded_act
 from ..task import Wrong
 from .parsing import Match, TurnMatcher
 from .personas import TRAITS
 from .phrasing import Phrasing
 
-_Said = tuple[int, str, str, tuple[tuple[str, ...], ...], tuple[tuple[str, str, int, int], ...]]
-"""A turn's role, delivery, text, acts (each a name and arguments) and spans."""
+_MOST_REMEMBERED = 1 << 17
 
 
 class TalkCheck:
     def __init__(self, phrasing: Phrasing) -> None:
         self._phrasing = phrasing
         self._matchers = Memo[tuple[int, str], TurnMatcher](lambda key: TurnMatcher(phrasing, key[0], delivery=key[1]))
-        self._flaws = Memo(self._flaw, 1 << 17)
+        self._right: set[tuple[str, bytes]] = set()  # Turns that were found right, each with its delivery.
 
     def check(self, dialogue: Dialogue) -> None:
         """Raises `Wrong`. The dialogue's goals and the roles of its turns must have been checked."""
@@ -30,21 +32,26 @@ class TalkCheck:
         told = NOTHING_TOLD
         for position, turn in enumerate(dialogue["turns"]):
             role = int(turn["role"] != phrasing.roles[0])
-            acts = tuple([(act["name"], *act["args"]) for act in act_records(turn)])
-            spans = tuple([(span["param"], span["value"], span["start"], span["end"]) for span in turn["spans"]])
-            flaw = self._flaws[role, deliveries[role], turn["text"], acts, spans]
-            if not flaw and "acts" in turn:
-                flaw = self._listing_flaw(turn)
-            if not flaw and (details or "state" in turn):
-                said = [Act(name, tuple(args)) for name, *args in acts]
-                again = [act for act in said if act.name == ASK and act.args[0] in told.state]
-                told, why, broke = details.hear(told, role, said, goals[role].get("details", {}))
-                if why or broke or again:
-                    flaw = why["sentence"] if why else f"it goes against {broke}" if broke else f"{again[0]} was told"
-                elif turn.get("state") != told.state:
-                    flaw = "its state is not what has been told"
+            if details:
+                flaw, told = self._talk_flaw(turn, role, told, goals[role].get("details", {}))
+                flaw = self._flaw(turn, role, deliveries[role]) or flaw
+            elif (key := (deliveries[role], orjson.dumps(turn))) in self._right:
+                continue
+            elif not (flaw := "it has a state, but no details" if "state" in turn else self._flaw(turn, role, key[0])):
+                self._right = self._right if len(self._right) < _MOST_REMEMBERED else set()
+                self._right.add(key)
             if flaw:
                 raise Wrong(f"turn {position + 1}: {flaw}")
+
+    def _talk_flaw(self, turn: TurnRecord, role: int, told: Told, own: Mapping[str, str]) -> tuple[str | None, Told]:
+        """What is wrong with a turn's talk about details, and where that talk stands after it."""
+        acts = list(map(recorded_act, act_records(turn)))
+        after, why, broke = self._phrasing.details.hear(told, role, acts, own)
+        if why or broke:
+            return why["sentence"] if why else f"it goes against {broke}", after
+        if any(name in told.state for name in after.asked):
+            return "it asks for what has been told", after
+        return None if turn.get("state") == after.state else "its state is not what has been told", after
 
     def _persona(self, role: int, goal: GoalRecord) -> Mapping[str, str]:
         """Also checks the goal's details."""
@@ -63,27 +70,25 @@ class TalkCheck:
             raise Wrong(f"the persona of {phrasing.roles[role]} is not one that the domain draws")
         return persona
 
-    def _listing_flaw(self, turn: TurnRecord) -> str | None:
-        moves = [act for act in act_records(turn) if not act["name"].startswith(("aside:", "detail:"))]
-        return None if turn["act"] == (moves[-1] if moves else None) else "its act is not the last move of its acts"
-
-    def _flaw(self, said: _Said) -> str | None:
-        role, delivery, text, listed, spans = said
-        acts = [Act(name, tuple(args)) for name, *args in listed]
+    def _flaw(self, turn: TurnRecord, role: int, delivery: str) -> str | None:
+        """What is wrong with a turn's text, spans or act."""
+        acts = list(map(recorded_act, act_records(turn)))
+        if "acts" in turn and last_move(acts) != (turn["act"] and recorded_act(turn["act"])):
+            return "its act is not the last move of its acts"
         known: dict[str, list[str]] = {}
         for act in acts:
-            if act.kind == "detail" and len(act.args) == 2:
+            if len(act.args) == 2 and act.name.startswith("detail:"):
                 known.setdefault(act.args[0], []).append(act.args[1])
+        values = {arg for act in acts for arg in act.args}
         readings = [
             reading
-            for reading in self._matchers[role, delivery].readings(
-                text, known, among={a for act in acts for a in act.args}
-            )
+            for reading in self._matchers[role, delivery].readings(turn["text"], known, among=values)
             if len(reading) == len(acts) and all(map(Match.fits, reading, acts))
         ]
         if not readings:
             return f"its text is not a wording of {' '.join(map(str, acts)) or 'any act'}"
+        spans = [(span["param"], span["value"], span["start"], span["end"]) for span in turn["spans"]]
         for reading in readings:
-            if tuple(sorted((span for match in reading for span in match.spans), key=lambda span: span.start)) == spans:
+            if sorted((span for match in reading for span in match.spans), key=attrgetter("start")) == spans:
                 return None
         return "its spans do not mark the arguments in its text"

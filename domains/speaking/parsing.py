@@ -108,8 +108,8 @@ class TurnMatcher:
             for end, matches in self._clauses(text, start, known or {}, guess, among):
                 after = whole if end == len(text) else ways.setdefault(end + len(self._gap), [])
                 after += islice((each + matches for each in before), max(0, _MOST_READINGS - len(after)))
-        if len(whole) == 1 and len(whole[0]) == 1:
-            return whole
+        if len(whole) == 1:
+            return [_without_repeated(whole[0])]
         if guess and whole:
             guesses = [sum(self._is_guess(match, known or {}) for match in reading) for reading in whole]
             whole = [reading for reading, count in zip(whole, guesses, strict=True) if count == min(guesses)]

@@ -2,9 +2,10 @@
 
 import random
 import re
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -32,11 +33,12 @@ CONTINUED = "continued"
 MAX_MOVES = 4
 """The most that one template can word."""
 
-SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\.\.)\s+")
+_SENTENCE_END = re.compile(r"(?<!\.)[.?!]\s+")
 
 _VARIANTS = 256
 _TRIES = 24
 _MOST_ACTS = 10
+_NO_SENTENCES = frozenset[str]()
 
 
 class Cue(NamedTuple):
@@ -63,17 +65,8 @@ class Clause(NamedTuple):
     spans: bool = True
 
 
-class _Request(NamedTuple):
-    """Acts to word, with all that their wording depends on."""
-
-    role: int
-    acts: tuple[Act, ...]
-    asked: bool
-    """Whether the partner has just asked for details."""
-    previous: str
-    """The latest move's action, if some template depends on it."""
-    again: tuple[Act, ...]
-    """What `aside:repeat` says again."""
+_Request = tuple[int, tuple[Act, ...], bool, str, tuple[Act, ...]]
+"""A role and its acts; whether details were just asked for; the latest move; and what `aside:repeat` says again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +90,9 @@ class Phrasing:
         return [{**own, **{**self.stock(role), **own}} for role, own in enumerate(self.written)]
 
     @cached_property
-    def _situated(self) -> bool:
-        return any(cue.topic.startswith(AFTER) for own in self.written for cue in own)
+    def _followed(self) -> set[str]:
+        """The actions after which some move has templates of its own."""
+        return {cue.topic.split()[-1] for own in self.written for cue in own if cue.topic.startswith(AFTER)}
 
     def says(self, role: int) -> dict[str, list[Template]]:
         """The templates that word each of a role's actions and nothing else."""
@@ -121,19 +115,24 @@ class Phrasing:
             and all(arg in self.words for arg in act.args)
         )
 
-    def say(self, role: int, acts: Sequence[Act], luck: int, history: Sequence[Turn] = ()) -> Utterance:
+    def say(self, role: int, acts: Sequence[Act], random_bits: int, history: Sequence[Turn] = ()) -> Utterance:
         """Words for sayable acts, with no sentence that the role has used in the history if that can be helped."""
-        acts, name = tuple(acts), self.roles[role]
-        asked = bool(self.details and history) and any(act.name == ASK for act in history[-1].acts)
+        name, previous, used = self.roles[role], "", _NO_SENTENCES
+        for speaker, text, move in history:
+            if speaker == name:
+                used = used | sentences[text] if used else sentences[text]
+            if move:
+                previous = move.name
+        previous = previous if previous in self._followed else ""
+        asked = bool(self.details.by_name and history) and any(act.name == ASK for act in history[-1].acts)
         again = _on_the_table(history, name) if acts[-1].name == REPEAT.name else ()
-        previous = next((turn.act.name for turn in reversed(history) if turn.act), "") if self._situated else ""
-        request = _Request(role, acts, asked, previous, again)
-        earlier = [sentences[turn.text] for turn in history if turn.role == name]
-        for attempt in range(_TRIES):
-            said = self._utterances[request, ((luck >> 20) + attempt) % _VARIANTS]
-            if all(map(sentences[said.text].isdisjoint, earlier)):
+        count, wordings = self._wordings[role, tuple(acts), asked, previous, again]
+        first = (random_bits >> 20) % count
+        for variant in range(first, first + _TRIES):
+            said = wordings[variant]
+            if not used or used.isdisjoint(sentences[said.text]):
                 return said
-        return self._utterances[request, (luck >> 20) % _VARIANTS]
+        return wordings[first]
 
     def plain(self, role: int, act: Act, variant: int = 0) -> str:
         """The first wording of the act's first template or, with another `variant`, any wording."""
@@ -182,31 +181,24 @@ class Phrasing:
         return Utterance(text, tuple(spans))
 
     @cached_property
-    def _utterances(self) -> Memo[tuple[_Request, int], Utterance]:
-        """By request and variant."""
-        clauses = Memo(self._plan)
+    def _wordings(self) -> Memo[_Request, tuple[int, Memo[int, Utterance]]]:
+        return Memo(self._prepare, 1 << 13)
 
-        def word(key: tuple[_Request, int]) -> Utterance:
-            chance = iter(self._chances[key[1]])
-            return self.write(key[0].role, clauses[key[0]], lambda count: int(next(chance, 0) * count))
-
-        return Memo(word)
-
-    def _plan(self, request: _Request) -> list[Clause]:
-        clauses = list(self._clauses(*request[:4]))
-        if request.acts[-1] == REPEAT and not request.again:
+    def _prepare(self, request: _Request) -> tuple[int, Memo[int, Utterance]]:
+        """How many wordings to choose from, and each by its number. An action's acts have different ones."""
+        role, acts, asked, previous, again = request
+        clauses = list(self._clauses(role, acts, asked, previous))
+        if acts[-1] == REPEAT and not again:
             clauses[-1] = Clause(Cue(REPEAT.name, topic="nothing"))
-        return clauses + [clause._replace(spans=False) for clause in self._clauses(request.role, request.again)]
+        clauses += [clause._replace(spans=False) for clause in self._clauses(role, again)]
+        salt, chances = zlib.crc32(" ".join(map(str, acts)).encode(errors="replace")), _chances()
 
-    @cached_property
-    def _chances(self) -> Memo[int, list[float]]:
-        """For each variant, the random numbers that make its choices."""
+        def word(variant: int) -> Utterance:
+            start = (salt + 61 * variant) % (len(chances) // 2)
+            chance = iter(chances[start : start + 200])
+            return self.write(role, clauses, lambda count: int(next(chance, 0) * count))
 
-        def draw(variant: int) -> list[float]:
-            rng = random.Random(variant)
-            return [rng.random() for _ in range(200)]
-
-        return Memo(draw)
+        return _VARIANTS // (16 if any(act.args for act in acts) else 1), Memo(word)
 
     def _clauses(self, role: int, acts: Sequence[Act], asked: bool = False, previous: str = "") -> Iterator[Clause]:
         """Each clause takes as many of the next acts as one template can word. `previous` is the latest move."""
@@ -241,6 +233,13 @@ def move_topics(previous: str, continued: bool) -> list[str]:
     return [f"{AFTER} {previous}", *[CONTINUED] * continued, ""]
 
 
+@cache
+def _chances() -> list[float]:
+    """Random numbers, of which each wording takes a run."""
+    rng = random.Random(0)
+    return [rng.random() for _ in range(1 << 14)]
+
+
 def _on_the_table(history: Sequence[Turn], role: str) -> tuple[Act, ...]:
     """The role's latest question about details, or else its latest move."""
     for turn in reversed(history):
@@ -249,5 +248,5 @@ def _on_the_table(history: Sequence[Turn], role: str) -> tuple[Act, ...]:
     return ()
 
 
-sentences = Memo[str, frozenset[str]](lambda text: frozenset(SENTENCE_END.split(text.lower())))
+sentences = Memo[str, frozenset[str]](lambda text: frozenset(_SENTENCE_END.split(text.lower().rstrip(".?!"))))
 """A text's sentences, in lower case."""

@@ -37,7 +37,9 @@ def _evenly(value: Any) -> Any:
 
 
 def _all_traits(value: Any) -> Any:
-    return TRAITS if isinstance(value, str) and value.lower() == "all" else value
+    if isinstance(value, str) and value.lower() != "all":
+        raise ValueError("write 'all', or name what is drawn, as in {caller: {manner: [plain, terse]}}")
+    return TRAITS if isinstance(value, str) else value
 
 
 _Trait = Annotated[dict[str, Weight], BeforeValidator(_evenly, json_schema_input_type=Texts | dict[str, Weight])]
@@ -45,7 +47,7 @@ _Persona = Annotated[dict[str, _Trait], BeforeValidator(_all_traits, json_schema
 _Personas = Annotated[
     dict[str, _Persona],
     BeforeValidator(
-        lambda value: {"*": value} if isinstance(value, str) else value,
+        lambda value: {"*": _all_traits(value)} if isinstance(value, str) else value,
         json_schema_input_type=str | dict[str, _Persona],
     ),
 ]

@@ -108,7 +108,7 @@ def test_a_template_can_depend_on_the_move_before():
 
 
 def test_a_hiker_gives_a_reason_that_fits():
-    assert {"ice" in text.split() or "ice." in text or "ice," in text for text in texts(load_domain("campsite"), "insist") if "ankle" in text} == {True}
+    assert {"the ice" in text for text in texts(load_domain("campsite"), "insist") if "ankle" in text} == {True}
 
 
 @pytest.mark.parametrize(

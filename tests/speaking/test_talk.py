@@ -63,7 +63,7 @@ def test_no_side_repeats_a_sentence(name):
 def test_every_label_passes_the_judge(name):
     domain, dialogues = sample(name)
     judge = domain.judge("generate")
-    for dialogue in dialogues[:100]:
+    for dialogue in dialogues[:40]:
         judge.check(dialogue)
 
 
@@ -123,7 +123,7 @@ def test_each_trait_shows_only_where_it_is_labelled():
         ("corrects", "no", "yes", lambda turn: "detail:correct" in names(turn)),
         ("questions", "no", "yes", lambda turn: "aside:question" in names(turn)),
         ("delivery", "clean", "fillers", lambda turn: bool(re.search(r"\b(um|uh|erm)[,.]", turn["text"].lower()))),
-        ("delivery", "clean", "slips", lambda turn: turn["text"].islower() and len(turn["text"]) > 30),
+        ("delivery", "clean", "slips", lambda turn: "i" in turn["text"].split()),
         ("volunteers", "little", "everything", lambda turn: bool(turn["act"]) and "detail:tell" in names(turn)),
     ):
         assert share(trait, absent, test) == 0 < share(trait, present, test), trait

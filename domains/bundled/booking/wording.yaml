@@ -293,7 +293,6 @@ roles:
         - "{I'm|The name is|It's} {first_name} {last_name}, {and my number is|and I'm on|phone} {phone}."
       detail:answer:
         - "{^people.heads}{please}."
-        - "{people}."
         - "{^people}."
         - "{We need|I'd like|Expect|I want|We'll have|Only|About} {people.covers}{please}."
         - "{For|It's for|A table for|Make it for|Book it for} {people.party}{please}."
