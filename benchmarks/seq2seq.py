@@ -20,8 +20,8 @@ from foretalk.agents.neural.models.sides import sides
 from foretalk.agents.neural.models.words.seq2seq import Seq2Seq
 from foretalk.agents.neural.user import user_folder
 from foretalk.corpus import Dialogue
+from foretalk.domains import load_task
 from foretalk.domains.bargain.division import SELECTION
-from foretalk.domains.bargain.division_domain import Division
 
 SEEDS = (0, 1, 2)
 RAREST = 21
@@ -72,7 +72,7 @@ def learning(budgets: list[int]) -> None:
 
 def playing() -> None:
     """Turns count <selection>. The time includes the referee and both sides' final statements."""
-    agent = NeuralAgent(user_folder(Division()))
+    agent = NeuralAgent(user_folder(load_task("dealornodeal")))
     header(["dialogues", "turns/s", "valid"])
     for n in (10, 200, 4000):
         began = time.process_time()

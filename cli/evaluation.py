@@ -56,7 +56,7 @@ _STYLES = {"per_turn": ".1%", "per_dialog": ".1%", "bleu": ".1f", "loss": ".3f"}
 
 @experiment("babi")
 @click.option("--only", multiple=True, metavar="PART", help="pointer, tasks, table or comparisons.  [default: all]")
-@click.option("--steps", type=click.IntRange(1), metavar="N", help="Every model's budget.  [default: its own]")
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="Every model's budget.  [default: to convergence]")
 @click.option("--paper", is_flag=True, help="Train each rnn with the preset paper, which takes a day without --steps.")
 def babi(as_json: bool, **arguments: Any) -> None:
     """Chen's restaurant-search agents: Table 1, the comparisons of settings, and pointer on all six tasks."""

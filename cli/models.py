@@ -26,6 +26,7 @@ def _pairs(context: click.Context, parameter: click.Parameter, texts: tuple[str,
 @click.option("--seed", type=click.IntRange(0), metavar="S", help="[default: 0]")
 @click.option("--preset", metavar="NAME", help="A named set of settings, such as lookahead's paper.")
 @click.option("--set", "settings", multiple=True, callback=_pairs, metavar="NAME=VALUE", help="Change one setting.")
+@click.option("--keep-reserved", is_flag=True, help="Also learn from the scenarios that bench plays.")
 @click.option("--resume", is_flag=True, help="Go on from the folder's last checkpoint.")
 @options.force
 @click.option("--device", metavar="DEVICE", help="cpu, cuda or cuda:N.  [default: cuda where present]")
@@ -81,8 +82,11 @@ def experiment(name: str) -> Callable[[Any], click.Command]:
 
 
 @experiment("lookahead")
-@click.option("--data", multiple=True, metavar="NAME", help="dealornodeal or restaurant.  [default: both]")
-@click.option("--steps", type=click.IntRange(1), metavar="N", help="Each model's budget.  [default: 800]")
+@click.option("--data", multiple=True, metavar="NAME", help="dealornodeal, restaurant or haggle.  [default: all]")
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="Each model's budget.  [default: to convergence]")
+@click.option("--seeds", type=click.IntRange(1), metavar="N", help="Trainings of each model.  [default: 5]")
+@click.option("--set", "settings", multiple=True, callback=_pairs, metavar="NAME=VALUE", help="Change one setting.")
+@click.option("--sweeps/--no-sweeps", default=True, help="Also vary K and the hidden size.  [default: yes]")
 @click.option("--paper", is_flag=True, help="Train with the preset paper, which takes days without --steps.")
 def lookahead(as_json: bool, **arguments: Any) -> None:
     """Jiang et al. (2019) against the simulated user: Table 3, and the sweeps over K and the hidden size."""
@@ -94,7 +98,7 @@ def lookahead(as_json: bool, **arguments: Any) -> None:
     rows = [("Data", "Model", "Claimed", "Valid", "Feasible", "Turns", "Paper: achieved", "turns")]
     for row in summary["table"]:
         ours = [_shown(name, row[name], row["intervals"][name]) for name in ("claimed", "valid", "turns")]
-        paper = f"{row['paper']['achieved']:.1%}", f"{row['paper']['turns']:.2f}"
+        paper = (f"{row['paper']['achieved']:.1%}", f"{row['paper']['turns']:.2f}") if row["paper"] else ("-", "-")
         rows.append((row["data"], row["model"], ours[0], ours[1], f"{row['feasible']:.1%}", ours[2], *paper))
     options.print_table(rows)
     click.echo()
@@ -106,7 +110,7 @@ def lookahead(as_json: bool, **arguments: Any) -> None:
         )
         for each in summary["claims"]
     )
-    click.echo(f"Wrote results.json, turns.png and hidden.png in {arguments['output']}", err=True)
+    click.echo(f"Wrote the results in {arguments['output']}", err=True)
 
 
 def _shown(measure: str, value: float, interval: list[float | None], sign: str = "") -> str:

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 
 from ...domains import Task
+from ...domains.view import Reply, View
 from ...runtime.errors import ForetalkError
-from ...simulator import View
 from .data import Vectors
 from .devices import cpu_threads
 from .folder import load_model
@@ -30,18 +30,19 @@ class NeuralAgent:
                 f"{folder}: learnt the goals of '{card.learnt.domain}', so it cannot play '{domain.name}': {difference}"
             )
         self.play = checked(self.model.play_type, play, folder)
+        self.counts = self.model.counts
         self.batch_size = self.model.batch_size
         self.trained_on = (card.learnt.domain, card.data.seed)
         if card.data.scenarios is not None:
             self.seen = Seen(card.data.scenarios)
         self.info = {"model": card.model, "weights": weights, "steps": card.progress.step, **self.play.model_dump()}
 
-    def reply(self, view: View) -> str:
+    def reply(self, view: View) -> Reply:
         return self.reply_batch([view])[0]
 
-    def reply_batch(self, views: Sequence[View]) -> list[str]:
+    def reply_batch(self, views: Sequence[View]) -> list[Reply]:
         with cpu_threads(self.play.threads), torch.inference_mode():
-            return self.model.replies(views, self.play) if views else []
+            return list(self.model.replies(views, self.play)) if views else []
 
 
 def _difference(learnt: Vectors, given: Mapping[str, Sequence[str]]) -> str | None:
@@ -66,5 +67,5 @@ def load_agent(spec: str, domain: Task) -> NeuralAgent:
             raise ForetalkError(f"{spec}: an option is NAME=VALUE, as in {source},temperature=1")
         play.setdefault(name.strip(), value.strip())
     if source.lower() == "seq2seq":
-        return NeuralAgent(user_folder(domain), domain, **play)
+        return NeuralAgent(user_folder(domain), domain, **{"check": True, **play})
     return NeuralAgent(source, domain, **play)

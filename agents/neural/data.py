@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
 from pathlib import Path
@@ -14,8 +14,10 @@ from ...corpus import Dialogue, read, read_meta
 from ...corpus.datasets import babi
 from ...corpus.datasets.babi_knowledge import TASKS, Knowledge, file_beside, knowledge_beside, read_knowledge, task_file
 from ...corpus.datasets.downloads import dataset_folder
+from ...corpus.description import task_of
 from ...domains import Task
 from ...domains.bargain import division
+from ...domains.reserved import Reserved
 from ...runtime.errors import ForetalkError, check_count
 
 Vectors = dict[str, list[str]]
@@ -49,6 +51,14 @@ class Data:
     source: str = ""
     knowledge: Knowledge = field(default_factory=dict)
     """The knowledge base beside a dialog bAbI file."""
+    reserved: frozenset[int] = frozenset()
+    """The places in `train` of the dialogues whose scenarios `foretalk bench` plays."""
+    task: Task | None = field(default=None, compare=False, repr=False)
+
+    def unreserved(self) -> "Data":
+        """Without those dialogues, unless there are no others."""
+        kept = [dialogue for place, dialogue in enumerate(self.train) if place not in self.reserved]
+        return replace(self, train=kept or self.train, reserved=frozenset())
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -106,7 +116,20 @@ def load_data(source: str | Path, validation: str | Path | None = None, n: int |
             raise ForetalkError(f"{path}: holds one dialogue; training needs at least two, as one validates")
     seed = meta["options"].get("seed") if meta else None
     knowledge = read_knowledge(base) if domain == babi.NAME and (base := knowledge_beside(path)) else {}
-    return Data(train, held_out, domain, vectors, seed if isinstance(seed, int) else None, str(source), knowledge)
+    task = task_of(path, meta, dialogues[0])
+    bench = Reserved(task) if task else None
+    reserved = frozenset(place for place, each in enumerate(train) if bench and bench.holds_records(each["goals"]))
+    return Data(
+        train,
+        held_out,
+        domain,
+        vectors,
+        seed if isinstance(seed, int) else None,
+        str(source),
+        knowledge,
+        reserved,
+        task,
+    )
 
 
 def _read(path: Path, n: int | None) -> list[Dialogue]:

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ...corpus.reading import parse_json
+from ...runtime.decoding import parse_json
 from ...runtime.errors import ForetalkError
 from ...runtime.files import new_files
 from .devices import pick_device
@@ -92,8 +92,6 @@ def write_folder(folder: Path, card: Card, weights: Tensors, checkpoint: Tensors
         with new_files([folder / name for name in names], force=True) as outputs:
             for name, output in zip(names, outputs, strict=True):
                 output.write(files[name])
-                output.flush()
-                os.fsync(output.fileno())
 
 
 def parse_card(data: bytes, path: Path) -> Card:
@@ -119,7 +117,7 @@ def read_card(folder: str | Path) -> Card:
 
 def build_model(name: str, settings: Mapping[str, Any], schema: Schema, where: object) -> Model[Any, Any]:
     try:
-        kind = model_class(name)
+        kind = model_class(name, "acts" in schema.extra)
         return kind(checked(kind.settings_type, settings, name), schema)
     except ForetalkError as error:
         raise ForetalkError(f"{where}: {error}") from None

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ...runtime.errors import ForetalkError, did_you_mean
 
 Optimizer = Literal["adamw", "soap", "sgd"]
+MAX_WIDTH = 4096
 
 
 class _Frozen(BaseModel):
@@ -38,12 +39,42 @@ class Settings(_Frozen):
     """Rarer tokens are unknown."""
 
 
+class NegotiatorSettings(Settings):
+    """For `seq2seq`, `lookahead` and `foresight`."""
+
+    lookup: bool = False
+    """Choose acts by looking facts up, and then write their words. It is the default for a corpus with acts."""
+    detours: bool = True
+    """With `lookup`: also learn to say the turns that the corpus marks as detours."""
+    embedding: int = Field(default=64, ge=2, le=MAX_WIDTH, multiple_of=2)
+    hidden: int = Field(default=64, ge=1, le=MAX_WIDTH)
+    dropout: float = Field(default=0.0, ge=0, lt=1)
+
+
+class TalkerSettings(NegotiatorSettings):
+    """For `seq2seq` and `lookahead`."""
+
+    optimizer: Optimizer = "soap"
+    learning_rate: float = Field(default=0.01, gt=0)
+    reader: int = Field(default=64, ge=0, le=MAX_WIDTH)
+    """In object division, the width of the reader that states the split. With 0, the model only talks."""
+
+
 class Play(_Frozen):
     """How a model plays: the options after the commas of a SPEC."""
 
     temperature: float = Field(default=0.0, ge=0)
     """0 is greedy."""
     threads: int = Field(default=1, ge=1, le=1024)
+
+
+class NegotiatorPlay(Play):
+    """These have an effect only on a model with `lookup`."""
+
+    hearing: Literal["reader", "own"] = "reader"
+    """Whether it takes the acts that the task's reader found in each text, or finds them itself."""
+    check: bool = False
+    """Check each turn against the view's options and the goal, and draw again if it fails."""
 
 
 S = TypeVar("S", bound=BaseModel)

@@ -14,14 +14,18 @@ from ...domains import Task
 from ...runtime.cache import cache_folder
 from ...runtime.errors import ForetalkError
 from .data import Data, has_public_data, hold_out, load_data
-from .folder import FORMAT, load_model
-from .models.words.seq2seq import Seq2Seq, Seq2SeqSettings
+from .folder import load_model
+from .models.words.seq2seq import Seq2Seq
 from .training.run import train
 
 CORPUS_SEED = 7_000_001
-CORPUS_SIZE = 12_000
-GENERATED = {"steps": 1400, "patience": 0, "check_every": 700}
-DIVISION = {**Seq2Seq.division_defaults, "patience": 0, "check_every": 1000}
+CORPUS_SIZE = 4_000
+DETOURS = 0.1
+"""It learns to answer a partner who strays from the shortest way, and does not learn to stray."""
+GENERATED = {"steps": 1000, "patience": 0, "check_every": 1000, "detours": False}
+PUBLIC = {**Seq2Seq.division_defaults, "patience": 0, "check_every": 1000}
+_RECIPE = 2
+"""A change to how simulators are trained that the settings do not show takes a new number."""
 
 
 def user_folder(domain: Task, changes: Mapping[str, Any] | None = None, n: int | None = None) -> Path:
@@ -30,9 +34,9 @@ def user_folder(domain: Task, changes: Mapping[str, Any] | None = None, n: int |
     Its name holds a hash of the domain and the recipe, so a change to either gives a new simulator.
     `changes` to its settings, and a corpus of only `n` dialogues, are for quick trials.
     """
-    divides = has_public_data(domain)
-    settings = {**(DIVISION if divides else GENERATED), **(changes or {})}
-    recipe = (FORMAT, domain.hash, CORPUS_SEED, n or CORPUS_SIZE, Seq2SeqSettings(**settings).model_dump_json())
+    public = has_public_data(domain)
+    settings = {**(PUBLIC if public else GENERATED), **(changes or {})}
+    recipe = (_RECIPE, domain.hash, CORPUS_SEED, n or CORPUS_SIZE, sorted(settings.items()))
     folder = cache_folder() / "seq2seq" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
     if _finished(folder):
         return folder
@@ -43,9 +47,22 @@ def user_folder(domain: Task, changes: Mapping[str, Any] | None = None, n: int |
         raise ForetalkError(f"{folder}: cannot be written: {error.strerror}; set FORETALK_CACHE") from None
     with claim:
         if not _finished(folder):
-            data = load_data(domain.name, n=n) if divides else generated_data(domain, n or CORPUS_SIZE, CORPUS_SEED)
             print(f"Training the seq2seq user for {domain.name}, once, into {folder}", file=sys.stderr)
-            train("seq2seq", data, folder, settings=settings, force=True, plot=False, progress=sys.stderr.isatty())
+            data = (
+                load_data(domain.name, n=n)
+                if public
+                else generated_data(domain, n or CORPUS_SIZE, CORPUS_SEED, DETOURS)
+            )
+            train(
+                "seq2seq",
+                data,
+                folder,
+                settings=settings,
+                keep_reserved=True,
+                force=True,
+                plot=False,
+                progress=sys.stderr.isatty(),
+            )
     return folder
 
 
@@ -55,6 +72,6 @@ def _finished(folder: Path) -> bool:
     return False
 
 
-def generated_data(domain: Task, n: int, seed: int) -> Data:
-    parts = hold_out(list(dialogues(domain, n, seed=seed)))
-    return Data(*parts, domain.name, domain.vectors, seed, f"generated from {domain.name}")
+def generated_data(domain: Task, n: int, seed: int, detours: float = 0.0) -> Data:
+    parts = hold_out(list(dialogues(domain, n, seed=seed, detours=detours)))
+    return Data(*parts, domain.name, domain.vectors, seed, f"generated from {domain.name}", task=domain)

@@ -73,7 +73,7 @@ def test_a_claim_holds_only_if_its_interval_lies_on_the_papers_side():
 def test_missing_data_are_named_before_any_work(foretalk, monkeypatch, cache):
     monkeypatch.delenv("FORETALK_DATA", raising=False)
     assert "foretalk data dealornodeal" in foretalk("reproduce", "lookahead", ok=False).output
-    assert "no data set 'haggle'" in foretalk("reproduce", "lookahead", "--data", "haggle", ok=False).output
+    assert "no data set 'job'" in foretalk("reproduce", "lookahead", "--data", "job", ok=False).output
     assert not cache.exists()
 
 

@@ -19,8 +19,9 @@ from foretalk.agents.neural.models.words.split_reader import SplitReader
 from foretalk.agents.neural.models.words.word2vec import word2vec
 from foretalk.agents.neural.training.soap import Soap
 from foretalk.corpus import read
+from foretalk.corpus.division import goal_vector
 from foretalk.domains import load_domain
-from foretalk.domains.bargain.division import goal_vector, parse_split
+from foretalk.domains.bargain.division import parse_split
 from foretalk.domains.view import Goal, Turn
 from foretalk.simulator import View
 

@@ -49,7 +49,11 @@ def test_the_command_writes_a_folder_of_json_safetensors_and_a_plot(foretalk, re
     assert set(files) == {"model.json", "model.safetensors", "checkpoint.safetensors", "loss.png"}
     assert files["loss.png"].startswith(b"\x89PNG")
     card = json.loads(files["model.json"])
-    assert (card["format"], card["data"]["seed"], card["data"]["dialogues"]) == (1, 3, 54)
+    assert (card["format"], card["data"]["seed"], card["data"]["dialogues"]) == (
+        1,
+        3,
+        len(load_data(restaurant_corpus).unreserved().train),
+    )
     assert [check["step"] for check in card["progress"]["checks"]] == [3, 6, 7]
     assert (report["steps"], report["weights"]) == (7, load_model("m").weights_hash)
 
@@ -64,7 +68,7 @@ def test_the_papers_preset_trains_by_its_own_schedule(foretalk, restaurant_corpu
 
 @pytest.mark.parametrize("model", ["seq2seq", "lookahead"])
 def test_in_object_division_a_model_learns_to_state_its_split(foretalk, tmp_path, model):
-    foretalk("selfplay", "dealornodeal", "-n", 12, "-o", "talks.jsonl")
+    foretalk("selfplay", "dealornodeal", "--agent", "random", "--user", "random", "-n", 12, "-o", "talks.jsonl")
     small = {"reader": 8, "min_count": 1, "check_every": 10}
     trained = run(tmp_path / "talks.jsonl", tmp_path / "m", model, small, validation="talks.jsonl", steps=20)
     first, last = (check.figures["split"] for check in trained.card.progress.checks)
@@ -99,7 +103,8 @@ def test_the_seed_alone_decides_the_weights(data, trained, tmp_path):
     ("model", "settings"),
     [
         ("seq2seq", {"dropout": 0.2}),
-        ("seq2seq", {"optimizer": "adamw"}),
+        ("seq2seq", {"optimizer": "adamw", "lookup": False}),
+        ("lookahead", {"optimizer": "soap"}),
         ("lookahead", {"word2vec": False}),
         ("lookahead", {"word2vec": False, "optimizer": "sgd", "alternate": True}),
     ],
@@ -143,11 +148,11 @@ def test_the_weights_of_the_best_check_are_kept(data, tmp_path, monkeypatch):
     losses, seen = iter([3.0, 1.0, 2.0]), []
 
     def validate(model, _):
-        seen.append(model.bias.detach().clone())
+        seen.append(model.network.goal.bias.detach().clone())
         return {"loss": next(losses)}
 
     monkeypatch.setattr(trainer, "validate", validate)
-    kept = load_model(run(data, tmp_path / "m").folder, "cpu").model.bias
+    kept = load_model(run(data, tmp_path / "m").folder, "cpu").model.network.goal.bias
     assert [torch.equal(kept, each.cpu()) for each in seen] == [False, True, False]
 
 
@@ -283,4 +288,4 @@ def test_seq2seq_refuses_a_dialogue_past_its_limit(restaurant_corpus, tmp_path):
     data = load_data(restaurant_corpus, n=12)
     data.train[0]["turns"][0]["text"] = "la " * 3000
     with pytest.raises(ForetalkError, match="past seq2seq's limit of 2,048"):
-        run(data, tmp_path / "m")
+        run(data, tmp_path / "m", settings={"lookup": False})

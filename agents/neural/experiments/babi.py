@@ -23,11 +23,10 @@ from ..models.responders.terms import terms_of
 from ..responders.evaluation import evaluate_model
 from ..training.run import given_settings, train
 from .babi_report import ROWS, draw_comparisons, summarise
-from .jobs import Job, Json, check_output, run_jobs, write_json
+from .jobs import CONVERGED, Job, Json, check_output, run_jobs, write_json
 
 PARTS = ("pointer", "tasks", "table", "comparisons")
 POINTER_SEEDS = 3
-COMPARISON_STEPS = 100
 
 _ONE_WAY = {"bidirectional": False}
 COMPARISONS: dict[str, dict[str, Json]] = {
@@ -62,7 +61,8 @@ def reproduce_babi(
 ) -> Json:
     """Run the jobs that the folder `output` lacks, and write `results.json` and `comparisons.png` there.
 
-    `only` names some of PARTS, `steps` is every model's budget, and `paper` trains each `rnn` with that preset.
+    `only` names some of PARTS, and `paper` trains each `rnn` with that preset. Any other model trains until
+    its validation loss stops falling, or for `steps`.
     """
     for part in only:
         if part.lower() not in PARTS:
@@ -102,8 +102,10 @@ class _Plan:
         seed = settings.pop("seed", 0)
         base = given_settings(model, preset, {}).model_dump()
         label = [f"{key}={value}" for key, value in settings.items() if value != base[key]]
-        if steps := self._steps or (None if tested or preset else COMPARISON_STEPS):
+        if steps := self._steps:
             settings.update(steps=steps, epochs=None, **({} if tested else {"check_every": -(-steps // 2)}))
+        elif not preset:
+            settings.update(CONVERGED)
         if self._quick:
             settings.update(hidden=settings.get("hidden", 128) // 16, embedding=8, beam=1)
         full = given_settings(model, preset, settings)

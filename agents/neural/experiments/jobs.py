@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import orjson
 from pydantic import BaseModel
 
-from ....corpus.reading import parse_json
+from ....runtime.decoding import parse_json
 from ....runtime.errors import ForetalkError
 from ....runtime.files import new_files
 from ....runtime.progress import progress_bar
@@ -17,6 +17,9 @@ from ....runtime.workers import work
 
 FORMAT = 1
 JOBS = "jobs"
+
+CONVERGED = {"steps": 50_000, "epochs": None, "check_every": 200, "patience": 2}
+"""Settings that train until the validation loss stops falling, and then cool down. No run has come near the steps."""
 
 Json = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ....runtime.figures import save_figure
-from ....simulator.intervals import Estimate, mean
-from ....simulator.results import SHARES, finite
+from ....simulator.intervals import Estimate, finite, mean
+from ....simulator.results import SHARES
 from .jobs import Json
 
 FULL = "goal+look+state"
@@ -51,7 +51,7 @@ def summarise(
         for model, names in models.items():
             trainings = [results[name]["training"] for name in names]
             means = {key: mean([each[key] for each in trainings]).value for key in ("steps", "cpu_seconds")}
-            paper = dict(zip(("achieved", "turns"), PUBLISHED[data][model], strict=True))
+            paper = dict(zip(("achieved", "turns"), PUBLISHED[data][model], strict=True)) if data in PUBLISHED else None
             rows.append({"data": data, "model": model, **_over_seeds(plays[model]), **means, "paper": paper})
         for claim, pairs, measure, sign in _CLAIMS:
             claims.append({"data": data, "claim": claim, **_judged(plays, pairs, measure, sign)})

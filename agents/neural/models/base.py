@@ -1,6 +1,7 @@
 """What the one training loop, the model folder and the agent need of a model."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -9,7 +10,8 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 
 from ....corpus import Dialogue
-from ....simulator import View
+from ....domains.task import Task
+from ....domains.view import Reply, View
 from ..data import Data, Vectors
 from ..settings import Play, Settings
 from .sides import sides
@@ -72,10 +74,19 @@ class Model(nn.Module, ABC, Generic[S, E]):
         self.settings = settings
         self.schema = schema
         self.vocabulary = Vocabulary(schema.tokens)
+        self.task: Task | None = None
+        """While it learns or is scored: its dialogues' task, if that is known."""
+        self.counts = Counter[str]()
+        """What it has done in play, for results to report."""
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    @classmethod
+    def suits(cls, data: Data) -> bool:
+        """For a model's form with `lookup`: whether it is the default for these data."""
+        return True
 
     @classmethod
     def defaults(cls, data: Data) -> Mapping[str, Any]:
@@ -110,5 +121,5 @@ class Model(nn.Module, ABC, Generic[S, E]):
         yield Update(self.loss(batch))
 
     @abstractmethod
-    def replies(self, views: Sequence[View], play: Any) -> list[str]:
-        """One text for each view, from its role, goal vector and history texts. `play` is of `play_type`."""
+    def replies(self, views: Sequence[View], play: Any) -> Sequence[Reply]:
+        """One reply for each view, from its role, its goal and its history. `play` is of `play_type`."""

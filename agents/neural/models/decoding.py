@@ -26,6 +26,10 @@ class Chance(NamedTuple):
     temperatures: Sequence[float]
     luck: Luck
 
+    def draws(self, number: int) -> Tensor:
+        """Each row's `number`-th random number, strictly between 0 and 1."""
+        return torch.from_numpy(((luck_at(self.luck, number) >> np.uint64(41)).astype(np.float32) + 0.5) / 2**23)
+
 
 def chance_of(views: Sequence[View], temperatures: Sequence[float]) -> Chance:
     """A side that was just not understood samples, since greedy decoding would say the same again."""
@@ -48,8 +52,7 @@ def decode(
         logits, state = step(tokens, state)  # [B, V]
         logits[:, [PAD, UNKNOWN, ME, PARTNER, *([] if position or may_be_empty else [END])]] = -torch.inf
         if chance and temperatures.any():
-            draws = (luck_at(chance.luck, position) >> np.uint64(41)).astype(np.float32) + 0.5
-            tokens = _sample(logits, temperatures[rows], torch.from_numpy(draws / 2**23).to(device)[rows])
+            tokens = sample(logits, temperatures[rows], chance.draws(position).to(device)[rows])
         else:
             tokens = logits.argmax(1)
         said[rows, position] = tokens
@@ -61,7 +64,7 @@ def decode(
     return [row[: row.index(END)] for row in said.tolist()]
 
 
-def _sample(logits: Tensor, temperatures: Tensor, draws: Tensor) -> Tensor:
+def sample(logits: Tensor, temperatures: Tensor, draws: Tensor) -> Tensor:
     """The token at which each row's cumulative chance reaches its draw, which lies strictly between 0 and 1."""
     cumulative = (logits / temperatures.clamp(min=1e-6)[:, None]).softmax(1).cumsum_(1)  # [B, V]
     drawn = torch.searchsorted(cumulative, cumulative[:, -1:] * draws[:, None]).squeeze(1)

@@ -4,8 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from ..settings import Play
-from .words.talker import MAX_WIDTH, TalkerSettings
+from ..settings import MAX_WIDTH, NegotiatorPlay, TalkerSettings
 
 
 class LookaheadSettings(TalkerSettings):
@@ -31,7 +30,7 @@ class LookaheadSettings(TalkerSettings):
     """In dialogues, each with all its turns."""
 
 
-class LookaheadPlay(Play):
+class LookaheadPlay(NegotiatorPlay):
     show: bool = False
     """Print the turns that it expects next, on standard error."""
 
@@ -48,6 +47,7 @@ SMALL = {"hidden": 64, "learning_rate": 0.01, "weight_decay": 0.01}
 """For budgets of under a thousand steps."""
 
 PAPER = {
+    "lookup": False,
     "embedding": 64,
     "goal_hidden": 64,
     "hidden": 256,
@@ -65,3 +65,5 @@ PAPER = {
     "min_count": 5,
 }
 """Section 4.6."""
+
+PRESETS = {"paper": PAPER, "small": SMALL, **VARIANTS}

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ....corpus import Dialogue
 from ....domains.bargain.division import FACTS, NO_DEAL, SELECTION, format_split
-from ....domains.record import act_records
+from ....domains.record import act_records, recorded_act
+from ....planner import Act
 from ....simulator import View
-from ..data import Vectors
+from ..data import Data, Vectors
 
 MAX_HISTORY = 2048
 """The most tokens of a dialogue that are read as one row. In play, they are the latest."""
@@ -18,6 +19,7 @@ class Line(NamedTuple):
     text: str
     closing: bool = False
     """Whether this is the side's statement of its split, after the talk in object division."""
+    acts: tuple[Act, ...] = ()
 
 
 class Side(NamedTuple):
@@ -43,6 +45,18 @@ def divides(vectors: Vectors) -> bool:
     return all(tuple(facts) == FACTS for facts in vectors.values())
 
 
+def has_acts(data: Data) -> bool:
+    """Whether acts say what both roles' turns mean. In object division they only tell talk from the last turn."""
+    acting = {turn["role"] for each in data.train for turn in each["turns"] if turn["act"]}
+    return acting == set(data.roles) and not divides(data.vectors) and any(_knows(each) for each in data.train)
+
+
+def _knows(dialogue: Dialogue) -> bool:
+    return any(
+        goal["vector"] or goal["facts"] or "points" in goal or "details" in goal for goal in dialogue["goals"].values()
+    )
+
+
 def seen(view: View) -> Side:
     """All that a neural agent takes from a view, apart from chance."""
     lines = tuple([Line(turn.role == view.role, turn.text) for turn in view.history])
@@ -55,7 +69,10 @@ def sides(dialogues: Iterable[Dialogue]) -> Iterator[Side]:
         labelled = any(map(act_records, dialogue["turns"])) or dialogue["outcome"] == "unclear"
         turns = [turn for turn in dialogue["turns"] if act_records(turn) or not labelled]
         for role, goal in dialogue["goals"].items():
-            lines = [Line(turn["role"] == role, turn["text"]) for turn in turns]
+            lines = [
+                Line(turn["role"] == role, turn["text"], acts=tuple(map(recorded_act, act_records(turn))))
+                for turn in turns
+            ]
             if lines and lines[-1].text == SELECTION and (statement := _statement(dialogue, role)):
                 lines.append(Line(True, statement, closing=True))
             if lines:

@@ -13,15 +13,16 @@ PAD, UNKNOWN, END, ME, PARTNER = range(len(SPECIALS))
 _TOKEN = re.compile(r"\s*(?:<\w+>|\w+(?:[^\w\s]\w+)*|\S)")
 
 
-def tokenize(text: str) -> list[str]:
+def tokenize(text: str, whole: bool = True) -> list[str]:
     """Words and marks, each with the space before it, so that joining them gives the text back.
 
-    The first token is given a space, to make it the same as in mid-sentence. `17:30` and `I'd` stay whole.
+    The first token of a `whole` text is given a space, to make it the same as in mid-sentence. `17:30` and `I'd` are
+    one token each.
     """
-    return _TOKEN.findall(" " + text.strip())
+    return _TOKEN.findall(" " + text.strip() if whole else text)
 
 
-def _fold(token: str) -> str:
+def fold(token: str) -> str:
     return token.strip().casefold()
 
 
@@ -30,7 +31,7 @@ class Vocabulary:
         """`tokens` begins with SPECIALS, and goes on from the commonest token to the rarest."""
         self.tokens = list(tokens)
         self._numbers = {token: number for number, token in enumerate(tokens)}
-        self._folded = {_fold(token): number for token, number in reversed(self._numbers.items())}
+        self._folded = {fold(token): number for token, number in reversed(self._numbers.items())}
         self._encoded = Memo(self._encode, 1 << 16)
 
     @classmethod
@@ -52,7 +53,7 @@ class Vocabulary:
         return tuple(map(self.number, tokenize(text)))
 
     def number(self, token: str) -> int:
-        return self._numbers.get(token) or self._folded.get(_fold(token), UNKNOWN)
+        return self._numbers.get(token) or self._folded.get(fold(token), UNKNOWN)
 
     def decode(self, numbers: Iterable[int]) -> str:
         return "".join([self.tokens[number] for number in numbers]).strip()

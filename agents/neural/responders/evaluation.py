@@ -9,6 +9,7 @@ import torch
 
 from ....corpus import Dialogue, read
 from ....corpus.datasets import babi
+from ....corpus.description import read_meta, task_of
 from ....domains.view import Goal, Turn
 from ....runtime.errors import ForetalkError, LimitError, check_count, did_you_mean
 from ....runtime.files import check_free, new_files
@@ -58,6 +59,7 @@ def evaluate(
     model, dialogues = load_model(folder, device).model, list(islice(read(path), n))
     try:
         _check_fit(model, folder, dialogues, path, role)
+        model.task = task_of(path, read_meta(path), dialogues[0])
         with cpu_threads(threads):
             drawn = [] if heatmaps is None else _drawn(dialogues, dialogue, role, path)
             pictures = [] if heatmaps is None else heatmap_paths(model, drawn, Path(heatmaps), force)
@@ -124,9 +126,14 @@ def _played(model: Model[Any, Any], dialogues: Sequence[Dialogue], owned: list[t
     for number, talk in owned:
         side, goals = talk.side, dialogues[number]["goals"]
         partner = next((role for role in goals if role != side.role), side.role)
-        goal = Goal(tuple(goals[side.role]["facts"]), side.vector, lambda _: "")
-        history = tuple(Turn(side.role if line.mine else partner, line.text, None) for line in side.talk)
+        more = {key: value for key, value in goals[side.role].items() if key not in ("facts", "vector")}
+        goal = Goal(tuple(goals[side.role]["facts"]), side.vector, lambda _: "", more)
+        history = tuple(Turn.of(side.role if line.mine else partner, line.text, line.acts) for line in side.talk)
         views += [View(side.role, str(number), goal, history[:place], (), place, tuple) for place in _places(talk)]
     play, size = model.play_type(temperature=0), model.batch_size
-    texts = (text for start in range(0, len(views), size) for text in model.replies(views[start : start + size], play))
+    texts = (
+        reply if isinstance(reply, str) else ""
+        for start in range(0, len(views), size)
+        for reply in model.replies(views[start : start + size], play)
+    )
     return [[next(texts) for _ in _places(talk)] for _, talk in owned]

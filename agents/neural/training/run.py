@@ -11,22 +11,24 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from ....corpus.journal import locked
 from ....runtime.errors import ForetalkError, check_count, did_you_mean
 from ....runtime.figures import save_figure
+from ....runtime.journal import locked
 from ....runtime.progress import progress_bar
 from .. import folder as files
 from ..data import Data, load_data
 from ..devices import cpu_threads, pick_device
 from ..folder import Card, Origin
 from ..models.base import Model
-from ..registry import model_class
+from ..models.sides import has_acts
+from ..registry import WITH_LOOKUP, model_class
 from ..scenarios import pack_scenarios
 from ..settings import Settings, checked
 from .loop import Trainer
 from .schedule import Progress
 
 _LOCK = ".lock"
+_WORD_SETTINGS = frozenset(["partner", "history", "alternate", "word2vec", "goal_hidden"])
 
 
 class Trained(NamedTuple):
@@ -64,6 +66,7 @@ def train(
     seed: int | None = None,
     preset: str | None = None,
     settings: Mapping[str, Any] | None = None,
+    keep_reserved: bool = False,
     resume: bool = False,
     force: bool = False,
     device: str | None = None,
@@ -75,6 +78,7 @@ def train(
 
     `steps` and `minutes` bound the whole run, resumed parts included; with neither, the settings give its length.
     With `resume`, the run in `output` goes on, or a new one starts if there is none. The default seed is 0.
+    Dialogues in the scenarios of `foretalk bench` are left out, unless `keep_reserved` is set.
     """
     folder, place = Path(output), pick_device(device)
     given = given_settings(model, preset, settings or {})
@@ -94,7 +98,8 @@ def train(
             if steps or minutes:
                 _set_budget(card.progress, trainer.model, steps, minutes)
         else:
-            trainer, card = _started(model, fitted_settings(model, given, data), data, seed or 0, place)
+            kept = data if keep_reserved else data.unreserved()
+            trainer, card = _started(model, fitted_settings(model, given, kept), kept, data.hash, seed or 0, place)
             _set_budget(card.progress, trainer.model, steps, minutes)
         _run(trainer, card, folder, progress)
         if plot:
@@ -112,8 +117,17 @@ def given_settings(model: str, preset: str | None, settings: Mapping[str, Any]) 
 
 def fitted_settings(model: str, given: Settings, data: Data) -> Settings:
     """What was not given takes the model's default for these data."""
-    kind = model_class(model)
+    kind = model_class(model, model in WITH_LOOKUP and _looks_up(model, given, data))
     return checked(kind.settings_type, {**kind.defaults(data), **given.model_dump(exclude_unset=True)}, model)
+
+
+def _looks_up(model: str, given: Settings, data: Data) -> bool:
+    """As the settings say. Or else wherever the data have acts, unless a setting of the word-level form is given."""
+    if "lookup" not in given.model_fields_set:
+        return _WORD_SETTINGS.isdisjoint(given.model_fields_set) and model_class(model, lookup=True).suits(data)
+    if (wanted := given.model_dump()["lookup"]) and not has_acts(data):
+        raise ForetalkError(f"{data.source}: lookup=true needs a corpus in which both roles' turns have acts")
+    return wanted
 
 
 def _check_options(
@@ -144,16 +158,20 @@ def _check_folder(folder: Path, resume: bool, force: bool) -> None:
 
 def _trainer(model: Any, data: Data, seed: int) -> tuple[Trainer, int]:
     """Also gives the number of steps in an epoch."""
+    model.task = data.task
     examples, held_out = model.examples(data.train), model.examples(data.validation)
     if not examples or not held_out:
         raise ForetalkError(f"{data.source}: has no understood turn to {'validate on' if examples else 'learn from'}")
     return Trainer(model, examples, held_out, seed), math.ceil(len(examples) / model.settings.batch_size)
 
 
-def _started(name: str, settings: Settings, data: Data, seed: int, place: torch.device) -> tuple[Trainer, Card]:
+def _started(
+    name: str, settings: Settings, data: Data, digest: str, seed: int, place: torch.device
+) -> tuple[Trainer, Card]:
     torch.manual_seed(seed)
-    schema = model_class(name).learn_schema(data, settings)
+    schema = model_class(name, getattr(settings, "lookup", False)).learn_schema(data, settings)
     model = files.build_model(name, settings.model_dump(), schema, data.source).to(place)
+    model.task = data.task
     model.initialise(data)
     trainer, steps_per_epoch = _trainer(model, data, seed)
     scenarios = pack_scenarios(data.train)
@@ -163,7 +181,7 @@ def _started(name: str, settings: Settings, data: Data, seed: int, place: torch.
         model=name,
         seed=seed,
         settings=settings.model_dump(),
-        data=Origin(source=data.source, hash=data.hash, dialogues=len(data.train), seed=data.seed, scenarios=scenarios),
+        data=Origin(source=data.source, hash=digest, dialogues=len(data.train), seed=data.seed, scenarios=scenarios),
         progress=Progress(steps=None, minutes=None, steps_per_epoch=steps_per_epoch),
         learnt=schema,
     )
@@ -183,6 +201,8 @@ def _resumed(
             raise ForetalkError(f"{folder}: its run has {key}={began.get(key)}, so it cannot go on with {key}={value}")
     if card.data.hash != data.hash:
         raise ForetalkError(f"{folder}: its run learnt from other dialogues ({card.data.source}) than {data.source}")
+    if card.data.dialogues < len(data.train):
+        data = data.unreserved()
     trainer, _ = _trainer(files.build_model(name, card.settings, card.learnt, path).to(place), data, card.seed)
     try:
         trainer.restore(state)

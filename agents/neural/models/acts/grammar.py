@@ -21,6 +21,10 @@ class Move(NamedTuple):
     def kind(self) -> Kind:
         return self.role, self.name
 
+    @property
+    def is_detail(self) -> bool:
+        return self.name.startswith("detail:")
+
 
 START = Move(1, "", ())
 """Stands before every dialogue, as if the second role had said it. It is move 0."""
@@ -82,8 +86,11 @@ class Link(NamedTuple):
 
 
 def find_links(dialogues: Iterable[Sequence[Move]]) -> list[Link]:
+    """Talk about details may come anywhere, so it is passed over."""
     steps = defaultdict[tuple[Kind, Kind], list[tuple[Move, Move]]](list)
-    for before, after in {step for moves in dialogues for step in pairwise([START, *moves])}:
+    for before, after in {
+        step for moves in dialogues for step in pairwise([START, *(m for m in moves if not m.is_detail)])
+    }:
         steps[before.kind, after.kind].append((before, after))
     links = []
     for kinds, pairs in sorted(steps.items()):
@@ -93,20 +100,29 @@ def find_links(dialogues: Iterable[Sequence[Move]]) -> list[Link]:
     return links
 
 
-def successors(moves: Sequence[Move], links: Iterable[Link]) -> list[list[int]]:
-    """For each move, those that may come next. After a move that only ever ended a dialogue, any of the partner's."""
+def follows_table(moves: Sequence[Move], links: Iterable[Link], args: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """[moves, moves]: which may come next after each. After one that only ever ended a dialogue, any of the partner's.
+
+    `args` [moves, slots] lists each move's objects.
+    """
     kinds = defaultdict[Kind, list[int]](list)
     for number, move in enumerate(moves):
         kinds[move.kind].append(number)
-    following: list[list[int]] = [[] for _ in moves]
+    table = np.zeros((len(moves), len(moves)), bool)
     for before, after, repeats in links:
-        answers = defaultdict[tuple[str, ...], list[int]](list)
-        for number in kinds[after]:
-            answers[tuple(moves[number].args[j] for _, j in repeats)].append(number)
-        for number in kinds[before]:
-            following[number] += answers[tuple(moves[number].args[i] for i, _ in repeats)]
-    anything = [[number for number, move in enumerate(moves) if number and move.role != role] for role in (0, 1)]
-    return [listed or anything[move.role] for move, listed in zip(moves, following, strict=True)]
+        earlier, later = np.ix_(kinds[before], kinds[after])
+        table[earlier, later] = np.logical_and.reduce(
+            [args[earlier, i] == args[later, j] for i, j in repeats] or [True]
+        )
+    roles, final = np.array([move.role for move in moves]), ~table.any(1)
+    table[final, 1:] = roles[final, None] != roles[1:]
+    table[:, [move.is_detail for move in moves]] = True
+    return table
+
+
+def fact_parts(fact: str) -> list[str]:
+    """A fact's predicate, and then its objects."""
+    return fact.strip("()").split()
 
 
 def fact_table(moves: Sequence[Move], facts: Sequence[str]) -> NDArray[np.int64]:
@@ -116,7 +132,7 @@ def fact_table(moves: Sequence[Move], facts: Sequence[str]) -> NDArray[np.int64]
     """
     predicates = defaultdict[tuple[str, ...], list[tuple[str, int]]](list)
     for number, fact in enumerate(facts):
-        predicate, *args = fact.strip("()").split()
+        predicate, *args = fact_parts(fact)
         predicates[tuple(args)].append((predicate, number))
     lookups: dict[tuple[str, tuple[int, ...]], int] = {}
     cells = [

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .grammar import Move, fact_table, group_table
+from .grammar import Move, fact_parts, fact_table, group_table
 
 _FALSE_ALARMS = 0.01
 
@@ -74,7 +74,7 @@ def _patterns(found: NDArray[np.int64], facts: Sequence[str]) -> Iterator[NDArra
     finds, all those before it are tried, as in "my budget is none of the lower ones", and all those after it.
     """
     numbers = np.arange(len(facts))
-    _, scales = np.unique([fact.rsplit(" ", 1)[0] for fact in facts], return_inverse=True)
+    _, scales = np.unique([" ".join(fact_parts(fact)[:-1]) or fact for fact in facts], return_inverse=True)
     for lookup in found.T[(found < len(facts)).any(0), :, None]:  # [moves, 1]
         alike = np.append(scales, -1)[lookup] == scales
         yield from (numbers == lookup, alike & (numbers < lookup), alike & (numbers > lookup))

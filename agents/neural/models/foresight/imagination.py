@@ -6,12 +6,11 @@ from functools import cache
 
 import numpy as np
 import torch
-from pydantic import Field
-from torch import Tensor
+from torch import Tensor, nn
 
-from ...settings import Play
-from ..acts.repertoire import Position, Table
+from ..acts.tracker import Position, Table
 from .network import DEAL, GOES_ON, Network
+from .settings import ForesightPlay
 from .splits import payoff
 
 _OFFSETS = 1 << 18
@@ -20,20 +19,6 @@ _LOGITS_AT_ONCE = 1 << 19
 """So many stay in the processor's cache."""
 _HABIT = 0.002
 """The worth of one unit of log-probability: where the futures are alike, it says what the corpus would."""
-
-
-class ForesightPlay(Play):
-    futures: int = Field(default=32, ge=0, le=256)
-    """How many times the best candidates are played out. 0 switches imagination off."""
-    candidates: int = Field(default=32, ge=1, le=64)
-    horizon: int = Field(default=30, ge=1, le=200)
-    """The most turns in a future. One that has not ended by then is worth nothing."""
-    discount: float = Field(default=0.98, gt=0, le=1)
-    """What is left of a deal's worth after each further turn."""
-    doubt: float = Field(default=0.2, gt=0, le=1)
-    """An act is a candidate only if it is at least this likely, as a share of its likeliest rival."""
-    greed: float = Field(default=4.0, ge=0)
-    """In object division, the worth of a full score, where the deal itself is worth 1."""
 
 
 @cache
@@ -47,11 +32,19 @@ def _noise(offsets: Tensor, width: int) -> Tensor:
 
 
 def choose(
-    network: Network, table: Table, at: Position, barred: Tensor, luck: Sequence[int], play: ForesightPlay
+    network: Network,
+    floor: nn.Module | None,
+    table: Table,
+    at: Position,
+    logits: Tensor,
+    luck: Sequence[int],
+    play: ForesightPlay,
 ) -> Tensor:
-    """[B]: the move to say at each position. `barred` [B, M] marks those to avoid."""
-    logits = network.logits(table, at)  # [B, M]
-    chances = torch.where(barred, logits - 1e3, logits).log_softmax(1)
+    """[B]: the move to say at each position. `logits` [B, M] say what the corpus's speakers would.
+
+    `floor` gives the log-odds that a turn goes on after a move. Without it, each move is a turn.
+    """
+    chances = logits.log_softmax(1)
     draws = [np.random.default_rng(each).integers(_OFFSETS, size=(1 + play.futures, play.horizon + 1)) for each in luck]
     offsets = torch.from_numpy(np.array(draws)).to(logits.device)  # [B, 1 + K, horizon + 1]
     noise = _noise(offsets[:, 0, 0], logits.shape[1])
@@ -72,7 +65,7 @@ def choose(
         if len(rows) and futures > tried:
             after = network.advance(table, at.take(rows), moves[rows, columns])
             others, chance = partners[rows, tried:futures], offsets[rows, 1 + tried : 1 + futures, 1:]
-            total[rows, columns] += play_out(network, table, after, others, chance, play).sum(1)
+            total[rows, columns] += play_out(network, floor, table, after, others, chance, play).sum(1)
             worth[rows, columns] = liking[rows, columns] + total[rows, columns] / futures
         tried = futures
     return moves.gather(1, worth.argmax(1, keepdim=True)).squeeze(1)
@@ -95,7 +88,13 @@ def _sample(network: Network, table: Table, at: Position, offsets: Tensor) -> Te
 
 
 def play_out(
-    network: Network, table: Table, after: Position, partners: Tensor, offsets: Tensor, play: ForesightPlay
+    network: Network,
+    floor: nn.Module | None,
+    table: Table,
+    after: Position,
+    partners: Tensor,
+    offsets: Tensor,
+    play: ForesightPlay,
 ) -> Tensor:
     """[N, K]: the worth of each future to the side that has just spoken. Each speaker knows only its own goal."""
     count, futures = partners.shape[:2]
@@ -103,19 +102,22 @@ def play_out(
     at = after.take(going // futures)
     sides = [(at.role, at.goal), (1 - at.role, partners.flatten(0, 1))]
     offsets, worth = offsets.flatten(0, 1), partners.new_zeros(len(going))
+    mine = torch.ones_like(going, dtype=torch.bool)  # Whether this side made the last move.
     for turn in range(play.horizon):
         ending = network.ending(at.state).softmax(1)  # [going, 3]
         over = ending[:, GOES_ON] < 0.5
         ended = going[over]
         worth[ended] = play.discount**turn * ending[over, DEAL] / (1 - ending[over, GOES_ON])
         if network.split is not None and len(ended):
-            mine, theirs = (Position(at.state[over], at.past[over], role[ended], goal[ended]) for role, goal in sides)
-            readings = network.read_split(mine), network.read_split(theirs)
-            worth[ended] *= payoff(*readings, mine.role, mine.goal, play.greed)
+            own, theirs = (Position(at.state[over], at.past[over], role[ended], goal[ended]) for role, goal in sides)
+            readings = network.read_split(own), network.read_split(theirs)
+            worth[ended] *= payoff(*readings, own.role, own.goal, play.greed)
         going = going[~over]
         if not len(going):
             break
-        role, goal = sides[1 - turn % 2]
-        at = Position(at.state[~over], at.past[~over], role[going], goal[going])
+        at, mine = at.take((~over).nonzero().squeeze(1)), mine[~over]
+        mine = mine == (floor(network.context(at)).squeeze(1) > 0) if floor else ~mine
+        (own_role, own_goal), (role, goal) = ((role[going], goal[going]) for role, goal in sides)
+        at = at._replace(role=torch.where(mine, own_role, role), goal=torch.where(mine[:, None], own_goal, goal))
         at = network.advance(table, at, _sample(network, table, at, offsets[going, turn]))
     return worth.unflatten(0, (count, futures))

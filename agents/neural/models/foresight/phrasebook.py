@@ -1,21 +1,23 @@
-"""The corpus's own wording for each move, cut into frames at its spans. It serves for speaking and for hearing."""
+"""The voice of a folder that holds its corpus's wordings as frames, as those of the first release do."""
 
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel
 
-from .....domains.record import TurnRecord
 from .....runtime.memo import Memo
 from ..acts.grammar import Kind, Move
+from ..acts.voice import Evidence, Voice
+from ..acts.wording import Script
+from ..decoding import Chance
 from ..vocabulary import tokenize
 
-_MOST_FRAMES = 200
 _MARK = ""
 """Stands for an object among a text's words."""
 
@@ -36,32 +38,6 @@ class Frame(NamedTuple):
         return {part for part in self.parts if isinstance(part, int)}
 
 
-def learn_wording(turns: Iterable[tuple[Move, TurnRecord]]) -> tuple[list[Frame], dict[str, list[str]]]:
-    """The commonest frames of each kind, and each object's phrases."""
-    distinct = Counter(
-        (move, turn["text"], tuple([(span["start"], span["end"], span["param"], span["value"]) for span in spans]))
-        for move, turn in turns
-        for spans in [turn["spans"]]
-    )
-    votes = defaultdict[tuple[Kind, str], Counter[int]](Counter)  # A span names its parameter, but not its slot.
-    for move, _, spans in distinct:
-        for *_, param, value in spans:
-            votes[move.kind, param].update(slot for slot, arg in enumerate(move.args) if arg == value)
-    frames = defaultdict[Kind, Counter[tuple[str | int, ...]]](Counter)
-    phrases = defaultdict[str, Counter[str]](Counter)
-    for (move, text, spans), times in distinct.items():
-        parts: list[str | int] = []
-        done = 0
-        for start, end, param, value in sorted(spans):
-            if value in move.args:
-                parts += text[done:start], votes[move.kind, param].most_common(1)[0][0]
-                phrases[value][text[start:end]] += times
-                done = end
-        frames[move.kind][(*parts, text[done:])] += times
-    kept = [Frame(kind, *each) for kind, counts in sorted(frames.items()) for each in counts.most_common(_MOST_FRAMES)]
-    return kept, {value: [phrase for phrase, _ in counts.most_common()] for value, counts in sorted(phrases.items())}
-
-
 def _words(text: str) -> tuple[str, ...]:
     return tuple([token.strip().casefold() for token in tokenize(text)])
 
@@ -75,8 +51,16 @@ class _Outline(NamedTuple):
     """For each mark. None where the frame's own words only look like an object, as in "two years old"."""
 
 
-class Phrasebook:
-    def __init__(self, moves: Sequence[Move], frames: Sequence[Frame], phrases: Mapping[str, Sequence[str]]) -> None:
+class _Stored(BaseModel):
+    frames: list[Frame]
+    phrases: dict[str, list[str]]
+
+
+class Phrasebook(Voice):
+    def __init__(self, moves: Sequence[Move], stored: Mapping[str, Any]) -> None:
+        super().__init__()
+        book = _Stored.model_validate(stored)
+        frames, phrases = book.frames, book.phrases
         self._moves, self._phrases = moves, phrases
         self._frames = defaultdict[Kind, list[Frame]](list)
         for frame in frames:
@@ -96,9 +80,15 @@ class Phrasebook:
         self._nearest = Memo(self._find_nearest, 1 << 12)
         self._evidence = Memo(self._weigh, 1 << 12)
 
-    def say(self, number: int, rng: random.Random) -> str:
+    def say(self, scripts: Sequence[Script], chance: Chance, rngs: Sequence[random.Random]) -> list[str | None]:
+        moves = [[Move(role, act.name, act.args) for act in acts] for role, acts, _ in scripts]
+        return [
+            self._say(said[0], rng) if len(said) == 1 and said[0].kind in self._numbers else None
+            for said, rng in zip(moves, rngs, strict=True)
+        ]
+
+    def _say(self, move: Move, rng: random.Random) -> str:
         """In a frame that names as many of the move's arguments as any does."""
-        move = self._moves[number]
         frames = self._frames[move.kind]
         named = [(all(move.args[slot] in self._phrases for slot in each.slots), len(each.slots)) for each in frames]
         best = max(named)
@@ -107,9 +97,12 @@ class Phrasebook:
         parts = rng.choices(frames, weights)[0].parts
         return "".join(part if isinstance(part, str) else rng.choice(ways[part]) for part in parts)
 
-    def evidence(self, role: int, text: str) -> NDArray[np.float32]:
-        """[moves]: how well the text fits each move, and minus infinity for the other role's."""
-        return self._evidence[role, text]
+    def evidence(self, roles: Sequence[int], texts: Sequence[str]) -> list[Evidence]:
+        return [Evidence(self._evidence[turn]) for turn in zip(roles, texts, strict=True)]
+
+    def is_own(self, role: int, text: str) -> bool:
+        words = self._mark(text)[0]
+        return any(outline.words == words for _, outline in self._nearest[role, words])
 
     def _weigh(self, turn: tuple[int, str]) -> NDArray[np.float32]:
         words, mentions = self._mark(turn[1])

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from .....corpus import Dialogue
-from .....domains.bargain.division import COUNTS, ITEMS, VALUES, goal_numbers, goal_vector
+from .....corpus.division import goal_numbers, goal_vector
+from .....domains.bargain.division import COUNTS, ITEMS, VALUES
 
 _ITEM = re.compile(rf"\b(?:basket ?(?=ball))?({'|'.join(ITEMS)})(?=s?\b)")
 _SHARES = COUNTS[-1] + 1

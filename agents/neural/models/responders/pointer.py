@@ -52,7 +52,7 @@ class PointerSettings(Settings):
     beam: int = Field(default=4, ge=1, le=64)
 
 
-class Example(NamedTuple):
+class TrackedTalk(NamedTuple):
     talk: Talk
     tracked: Tracked
 
@@ -65,7 +65,7 @@ class _Read(NamedTuple):
     """[mentions, H]"""
 
 
-class Pointer(Responder[PointerSettings, Example]):
+class Pointer(Responder[PointerSettings, TrackedTalk]):
     settings_type = PointerSettings
 
     @classmethod
@@ -114,14 +114,14 @@ class Pointer(Responder[PointerSettings, Example]):
         self.lexicon = self.lexicon.with_knowledge(knowledge)
         self.tracker = Tracker(self.lexicon, self.vocabulary)
 
-    def example(self, talk: Talk) -> Example:
-        return Example(talk, self.tracker.track(talk))
+    def example(self, talk: Talk) -> TrackedTalk:
+        return TrackedTalk(talk, self.tracker.track(talk))
 
-    def size(self, example: Example) -> int:
+    def size(self, example: TrackedTalk) -> int:
         """Nothing is padded, so batches are best left mixed."""
         return 0
 
-    def _read(self, batch: Sequence[Example]) -> _Read:
+    def _read(self, batch: Sequence[TrackedTalk]) -> _Read:
         """Each distinct utterance is encoded once, and each talk once for all its replies."""
         tracked, numbers = [each.tracked for each in batch], dict[tuple[int, ...], int]()
         heard = [numbers.setdefault((PARTNER, *text, END), len(numbers)) for each in tracked for text in each.heard]
@@ -187,7 +187,7 @@ class Pointer(Responder[PointerSettings, Example]):
         wholes, slots = self._joined(ends, contexts), self._joined(at_slots, contexts.index_select(0, owner))
         return self.filler(read.memory, Slots(exchanges[filled], owners, kinds), wholes, slots, read.mentions), filled
 
-    def _hiding(self, example: Example) -> Example:
+    def _hiding(self, example: TrackedTalk) -> TrackedTalk:
         chance, *draws = torch.rand(1 + len(self.lexicon.kinds)).tolist()
         if chance >= self.settings.hiding or len(self.lexicon.kinds) == 1:
             return example
@@ -196,9 +196,9 @@ class Pointer(Responder[PointerSettings, Example]):
             for kind, draw in zip(self.lexicon.kinds, draws, strict=True)
             if draw < 0.4 + chance / self.settings.hiding
         ]
-        return Example(example.talk, self.tracker.track(example.talk, hidden))
+        return TrackedTalk(example.talk, self.tracker.track(example.talk, hidden))
 
-    def loss(self, batch: Sequence[Example]) -> Loss:
+    def loss(self, batch: Sequence[TrackedTalk]) -> Loss:
         batch = [self._hiding(each) for each in batch] if self.training else batch
         read = self._read(batch)
         prefixes = states, tokens, starts, sizes = self._prefixes([t for each in batch for t in each.tracked.targets])
@@ -243,7 +243,7 @@ class Pointer(Responder[PointerSettings, Example]):
         ends = counts.cumsum()
         return [(sketches[best], values[ends[best] - counts[best] : ends[best]]) for best in found.best()]
 
-    def answers(self, batch: Sequence[Example], chance: Chance | None) -> list[str]:
+    def answers(self, batch: Sequence[TrackedTalk], chance: Chance | None) -> list[str]:
         """Where no sketch in the beam can be filled, a wider search follows."""
         read = self._read(batch)
         lengths, firsts = np.array([(len(each.talk.exchanges), each.talk.first) for each in batch]).T

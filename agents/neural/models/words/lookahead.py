@@ -1,6 +1,5 @@
 """The look-ahead model of Jiang et al. (2019). docs/lookahead.md says how each unclear equation is read."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import ClassVar, NamedTuple
@@ -11,20 +10,20 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from .....corpus import Dialogue
-from .....domains.transcript import printable
 from .....simulator import View
 from ...data import Data
 from ..base import Loss, Schema, Update
 from ..decoding import Chance, State, decode
 from ..gru import RaggedGRU, ranges
 from ..layers import EMBEDDING_SPREAD, embedding
-from ..lookahead_settings import PAPER, SMALL, VARIANTS, LookaheadPlay, LookaheadSettings
+from ..lookahead_settings import PRESETS, LookaheadPlay, LookaheadSettings
+from ..looking_ahead import LooksAhead, show
 from ..sides import Side, seen, sides
 from ..vocabulary import END, ME
 from .talker import Talker
 from .word2vec import word2vec
 
-Example = tuple[Side, ...]
+Sides = tuple[Side, ...]
 """The sides of one dialogue."""
 
 
@@ -84,10 +83,10 @@ class LanguageModel(nn.Module):
         return decode(step, first, (torch.zeros_like(turns), self.turn(turns)), chance, may_be_empty=may_be_empty)
 
 
-class Lookahead(Talker[LookaheadSettings, Example]):
+class Lookahead(Talker[LookaheadSettings, Sides], LooksAhead):
     settings_type = LookaheadSettings
     play_type = LookaheadPlay
-    presets: ClassVar = {"paper": PAPER, "small": SMALL, **VARIANTS}
+    presets: ClassVar = PRESETS
     division_defaults: ClassVar = {"steps": 4000, "batch_size": 16, "min_count": 5}
 
     def __init__(self, settings: LookaheadSettings, schema: Schema) -> None:
@@ -98,13 +97,8 @@ class Lookahead(Talker[LookaheadSettings, Example]):
         self.goal_gru = RaggedGRU(width, settings.goal_hidden)
         self.history_gru = RaggedGRU((width if settings.history == "mean" else hidden) + 1, hidden)
         self.join = nn.Linear(settings.goal_hidden + 2 * hidden, hidden)
-        self.predict = nn.Linear(2 * hidden, hidden)  # W
         self.dropout = nn.Dropout(settings.dropout)
-        if settings.turns > 1:
-            self.ahead_gru = nn.GRUCell(hidden, hidden)
-            self.attention = nn.Linear(hidden, 1)  # W^(a)
-        if settings.beta:
-            self.outcome = nn.Linear(2 * hidden, 1)
+        self.add_look_ahead(settings)
 
     def initialise(self, data: Data) -> None:
         if self.settings.word2vec:
@@ -112,10 +106,10 @@ class Lookahead(Talker[LookaheadSettings, Example]):
             vectors = word2vec(list(map(self.vocabulary.encode, texts)), len(self.vocabulary), self.settings.embedding)
             self.language.words.weight.detach().copy_(vectors * EMBEDDING_SPREAD)
 
-    def examples(self, dialogues: Sequence[Dialogue]) -> list[Example]:
+    def examples(self, dialogues: Sequence[Dialogue]) -> list[Sides]:
         return [both for dialogue in dialogues if (both := tuple(sides([dialogue])))]
 
-    def size(self, example: Example) -> int:
+    def size(self, example: Sides) -> int:
         return max(len(line.text) for line in example[0].lines)
 
     def _tensor(self, numbers: Sequence[int] | np.ndarray) -> Tensor:
@@ -156,31 +150,15 @@ class Lookahead(Talker[LookaheadSettings, Example]):
         offsets = np.arange(1, self.settings.turns + 1)
         coming = lines.take(at[:, None] + offsets, mode="clip") * (said[:, None] + offsets < counts[owners, None])
         start = self.join(torch.cat([goal, history, current], 1)).tanh()  # [B, H]
-        return Encoded(utterances, coming, current, *self._look_ahead(start))
+        return Encoded(utterances, coming, current, *self.look_ahead(start))
 
-    def _look_ahead(self, start: Tensor) -> tuple[Tensor, Tensor]:
-        """The state of each of the next K turns [B, K, H], and that of the reply [B, H]."""
-        forward = [start]
-        for _ in range(self.settings.turns - 1):  # Equation 4. The backward half is not known yet.
-            forward.append(self.ahead_gru(self.predict(forward[-1].repeat(1, 2)), forward[-1]))
-        backward = forward[-1]  # Algorithm 1, line 10.
-        turns = [self.predict(backward.repeat(1, 2))]
-        for state in reversed(forward[:-1]):
-            backward = self.ahead_gru(turns[0], backward)  # Equation 5.
-            turns.insert(0, self.predict(torch.cat([state, backward], 1)))  # Equation 6.
-        ahead = torch.stack(turns, 1)
-        if len(turns) == 1:
-            return ahead, turns[0]
-        weights = self.attention(ahead).tanh().softmax(1)  # Equations 7 and 8. [B, K, 1]
-        return ahead, (weights * ahead).sum(1)  # Equation 9, with W already applied.
-
-    def _samples(self, batch: Sequence[Example]) -> tuple[Encoded, Tensor]:
+    def _samples(self, batch: Sequence[Sides]) -> tuple[Encoded, Tensor]:
         """One sample for each turn (section 4.2), and whether its dialogue reached a deal [B]."""
         known = list(chain(*batch))
         points = [(number, at) for number, side in enumerate(known) for at, line in enumerate(side.talk) if line.mine]
         return self._encode(known, points), self._tensor([known[number].achieved for number, _ in points]).float()
 
-    def _terms(self, batch: Sequence[Example], wanted: Sequence[str]) -> Loss:
+    def _terms(self, batch: Sequence[Sides], wanted: Sequence[str]) -> Loss:
         """The sum of these terms of equation 11, for each token of the replies."""
         (utterances, coming, current, ahead, reply), achieved = self._samples(batch)
         weights = {"ahead": self.settings.alpha, "state": self.settings.beta}
@@ -206,10 +184,10 @@ class Lookahead(Talker[LookaheadSettings, Example]):
             value, tokens, {} if self.training else {name: each.item() / tokens for name, each in terms.items()}
         )
 
-    def loss(self, batch: Sequence[Example]) -> Loss:
+    def loss(self, batch: Sequence[Sides]) -> Loss:
         return self._terms(batch, ("reply", "ahead", "state", "split"))
 
-    def updates(self, batch: Sequence[Example]) -> Iterator[Update]:
+    def updates(self, batch: Sequence[Sides]) -> Iterator[Update]:
         if not self.settings.alternate:
             yield Update(self.loss(batch))
             return
@@ -227,8 +205,7 @@ class Lookahead(Talker[LookaheadSettings, Example]):
     def talk(self, known: Sequence[Side], chance: Chance, play: LookaheadPlay) -> list[list[int]]:
         encoded = self._now(known)
         if play.show:
-            for side, turns in zip(known, self._worded(encoded.ahead), strict=True):
-                print(printable(f"  ({side.role} expects: {' | '.join(turns) or 'the end'})"), file=sys.stderr)
+            show((side.role for side in known), self._worded(encoded.ahead))
         return self.language.say(encoded.reply, chance)  # Equation 12.
 
     @torch.inference_mode()

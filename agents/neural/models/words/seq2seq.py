@@ -6,7 +6,6 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
-from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -16,25 +15,16 @@ from ...settings import Play
 from ..base import Loss, Schema
 from ..decoding import Chance, State, decode
 from ..layers import embedding, lstm, padded, waiting
+from ..seq2seq_settings import Seq2SeqPlay, Seq2SeqSettings
 from ..sides import MAX_HISTORY, Side, sides
 from ..vocabulary import END, ME, PAD, PARTNER
-from .talker import Talker, TalkerSettings
+from .talker import Talker
 
 _HEADS = 2
 _READ_TOGETHER = 64
 
 
-class Seq2SeqSettings(TalkerSettings):
-    batch_size: int = Field(default=16, ge=1)
-    partner: bool = False
-    """Also learn to predict the partner's turns."""
-
-
-class Seq2SeqPlay(Play):
-    temperature: float = Field(default=0.5, ge=0)
-
-
-class Example(NamedTuple):
+class TokenRow(NamedTuple):
     """One side of a dialogue, as a row of tokens."""
 
     side: Side
@@ -50,7 +40,7 @@ def _attend(queries: Tensor, memory: Tensor, allowed: Tensor) -> Tensor:
     return F.scaled_dot_product_attention(queries, memory, memory, allowed[:, None]).transpose(1, 2).flatten(2)
 
 
-class Seq2Seq(Talker[Seq2SeqSettings, Example]):
+class Seq2Seq(Talker[Seq2SeqSettings, TokenRow]):
     """Before each word it attends to the earlier turns, and then, by what it found there, to its private facts."""
 
     settings_type = Seq2SeqSettings
@@ -85,14 +75,14 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         encode = self.vocabulary.encode
         return [token for line in side.talk for token in (ME if line.mine else PARTNER, *encode(line.text))]
 
-    def examples(self, dialogues: Sequence[Dialogue]) -> list[Example]:
+    def examples(self, dialogues: Sequence[Dialogue]) -> list[TokenRow]:
         return [
             self.example(side)
             for side in sides(dialogues)
             if self.settings.partner or any(line.mine for line in side.talk)
         ]
 
-    def example(self, side: Side) -> Example:
+    def example(self, side: Side) -> TokenRow:
         inputs = np.array(self._inputs(side), np.int32)
         if len(inputs) > MAX_HISTORY:
             raise ForetalkError(
@@ -104,9 +94,9 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         if not self.settings.partner:
             opens = (inputs == ME) | (inputs == PARTNER)
             targets[inputs[opens][opens.cumsum() - 1] == PARTNER] = PAD
-        return Example(side, inputs, targets)
+        return TokenRow(side, inputs, targets)
 
-    def size(self, example: Example) -> int:
+    def size(self, example: TokenRow) -> int:
         return len(example.inputs)
 
     def _goals(self, known: Sequence[Side]) -> tuple[Tensor, Tensor]:
@@ -128,7 +118,7 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
     def _logits(self, features: Tensor, goals: Tensor) -> Tensor:
         return F.linear(self.out(F.gelu(self.mix(features) + goals)), self.words.weight, self.bias)  # [N, V]
 
-    def surprise(self, batch: Sequence[Example]) -> Tensor:
+    def surprise(self, batch: Sequence[TokenRow]) -> Tensor:
         """The negative log-likelihood of each token that it learns to predict [N]."""
         known, *tables = zip(*batch, strict=True)
         inputs, targets = (padded(table, self.device)[0] for table in tables)  # [B, T] each
@@ -145,7 +135,7 @@ class Seq2Seq(Talker[Seq2SeqSettings, Example]):
         logits = self._logits(features.flatten(0, 1).index_select(0, wanted), goals)
         return F.cross_entropy(logits, targets.flatten()[wanted], reduction="none")
 
-    def loss(self, batch: Sequence[Example]) -> Loss:
+    def loss(self, batch: Sequence[TokenRow]) -> Loss:
         talk = self.surprise(batch)
         if not self.reader:
             return Loss(talk.mean(), len(talk))

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .....domains.bargain.division import COUNTS, ITEMS, NO_DEAL, VALUES, format_split, goal_numbers, parse_split
+from .....corpus.division import goal_numbers
+from .....domains.bargain.division import COUNTS, ITEMS, NO_DEAL, VALUES, format_split, parse_split
 from .....runtime.memo import Memo
 from ..layers import embedding, lstm, padded
 from ..sides import MAX_HISTORY, Side

@@ -5,30 +5,15 @@ from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any, ClassVar, TypeVar
 
-from pydantic import Field
-
 from .....domains.bargain.division import NO_DEAL
 from .....simulator import View
 from ...data import Data
-from ...settings import Optimizer, Settings
+from ...settings import TalkerSettings
 from ..base import E, Model, Schema
 from ..decoding import Chance, chance_of
 from ..layers import Facts
 from ..sides import Side, divides, seen
 from .split_reader import SplitReader
-
-MAX_WIDTH = 4096
-
-
-class TalkerSettings(Settings):
-    optimizer: Optimizer = "soap"
-    learning_rate: float = Field(default=0.01, gt=0)
-    embedding: int = Field(default=64, ge=2, le=MAX_WIDTH, multiple_of=2)
-    hidden: int = Field(default=64, ge=1, le=MAX_WIDTH)
-    dropout: float = Field(default=0.0, ge=0, lt=1)
-    reader: int = Field(default=64, ge=0, le=MAX_WIDTH)
-    """In object division, the width of the reader that states the split. With 0, the model only talks."""
-
 
 S = TypeVar("S", bound=TalkerSettings)
 
