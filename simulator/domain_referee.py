@@ -1,7 +1,7 @@
 """The referee of a PDDL domain: it reads each turn as acts, and checks them against the rules and the goals."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -14,20 +14,27 @@ from ..domains.pddl.position import Position
 from ..domains.pddl.run import Run
 from ..domains.pddl.scenarios import Scenarios
 from ..domains.record import Dialogue, GoalRecord, Meta, Outcome, WhyRecord
-from ..domains.view import Goal, Speech
+from ..domains.speaking.phrasing import sentences
+from ..domains.view import Goal, Speech, Turn
 from ..language.heard import NOT_ALLOWED, Allowed, Heard, Reading, Unclear
+from ..language.reading.limits import names_limit, private_limits
 from ..language.understanding import BuiltinUnderstanding, Understanding, interpreter
 from ..planner import Act
-from ..planner.chance import random_at, streams
+from ..planner.chance import streams
 from ..planner.play import Played
+from ..planner.search.masks import labels
+from ..runtime.memo import Memo
 from .episode import Episode, Payoff, Said
-from .referee import MAX_TURNS, Referee
+from .referee import MAX_TURNS, Referee, Rehearsal
 
 SURE = 0.75
 """A reading with less confidence is never charged as a violation. The speaker is asked again."""
 
 _NO_MOVES: Allowed = {}
 _MOST_REMEMBERED = 1 << 16
+_64_BITS = (1 << 64) - 1
+_MIXER = 0x9E3779B97F4A7C15
+_START = Act("")
 
 
 class DomainEpisode(Episode):
@@ -52,7 +59,10 @@ class DomainReferee(Referee[DomainEpisode]):
         self._run = Run(domain, seed, scenarios)
         self._reader = interpreter(understanding) if understanding else self._builtin
         self._details = domain.details or None
-        self._exact: dict[tuple[int, int, str], tuple[Allowed, Reading]] = {}
+        self._limits = [private_limits(domain, role) for role in (0, 1)]
+        self._has_limits = any(self._limits)
+        self._worded = Memo(self._word_first, 1 << 17)
+        self._exact: dict[tuple[int, int, str], tuple[Allowed, Said]] = {}
         """By speaker, state and text. Each entry holds its state's moves, so that their id is not reused."""
 
     @cached_property
@@ -86,6 +96,20 @@ class DomainReferee(Referee[DomainEpisode]):
             episodes.append(episode)
         return episodes
 
+    def rehearsals(self, numbers: range) -> Iterator[Rehearsal] | None:
+        if self._details or self._has_limits or self.domain.world.points or any(self.domain.phrasing.personas):
+            return None
+        return map(self._rehearsal, self._run.batches(numbers))
+
+    def _rehearsal(self, played: Played) -> Rehearsal:
+        size, lengths = len(played.numbers), played.lengths
+        rungs = [labels(played.rungs(role), size) for role in (0, 1)]
+        is_usual = (
+            ~(played.dead_ends | played.endless | played.drawn.bound) & (lengths > 0) & (lengths <= self.max_turns)
+        )
+        endings = np.stack([lengths, played.agreed, played.feasible, *rungs], axis=1)
+        return Rehearsal(played.numbers, endings, is_usual, partial(self._run.encoder.lines, played))
+
     def options(self, episode: DomainEpisode) -> Callable[[], tuple[Act, ...]]:
         moves = episode.position.lister() if episode.speaker == episode.mover else tuple
         if self._details is None:
@@ -99,8 +123,7 @@ class DomainReferee(Referee[DomainEpisode]):
         for episode, speech in zip(episodes, speeches, strict=True):
             (texts if not speech.acts else named if speech.text else unworded).append((episode, speech))
         if texts:
-            for (episode, speech), reading in zip(texts, self._read(texts), strict=True):
-                self._take_reading(episode, speech.text, reading)
+            self._read(texts)
         if named:
             claims = [(self._heard(episode, speech.text), speech.acts) for episode, speech in named]
             for (episode, speech), broke in zip(named, self._builtin.contradictions(claims), strict=True):
@@ -109,34 +132,54 @@ class DomainReferee(Referee[DomainEpisode]):
             self._word(unworded)
 
     def _word(self, speeches: Sequence[tuple[DomainEpisode, Speech]]) -> None:
-        phrasing = self.domain.phrasing
-        wordings = np.array([episode.wording_stream for episode, _ in speeches], np.uint64)
-        numbers = random_at(wordings, np.array([len(episode.turns) for episode, _ in speeches], np.int64)).tolist()
-        for (episode, speech), number in zip(speeches, numbers, strict=True):
-            speaker, acts = episode.speaker, tuple(speech.acts)
+        roles, phrasing, worded, plain = self.roles, self.domain.phrasing, self._worded, self._details is None
+        for episode, (_, acts, _, _) in speeches:
+            speaker, history = episode.speaker, episode.history
+            number = (episode.wording_stream * (2 * len(episode.turns) + 1) & _64_BITS) * _MIXER & _64_BITS
+            variant = number >> (60 if acts[-1].args else 57)  # Acts with arguments are many, so each has fewer.
+            previous = history[-1].act if history else _START
+            if plain and previous and (first := worded[speaker, acts, previous.name, variant]):
+                said, fresh = first
+                role = roles[speaker]
+                if False not in [fresh(sentences[turn.text]) for turn in history if turn.role == role]:
+                    self.repeat(episode, said)
+                    continue
             if all(phrasing.sayable(speaker, act) for act in acts):
-                text, spans = phrasing.say(speaker, acts, number, episode.history)
+                text, spans = phrasing.say(speaker, acts, number >> 32, history)
             else:
                 text, spans = " ".join(map(str, acts)), ()
             self.repeat(episode, Said(speaker, text, acts, spans))
+
+    def _word_first(self, key: tuple[int, tuple[Act, ...], str, int]) -> tuple[Said, Callable[[Any], bool]] | None:
+        """A wording of moves after the previous action, and the test that a set of sentences holds none of its own."""
+        speaker, acts, previous, variant = key
+        phrasing = self.domain.phrasing
+        if not all(act.kind == "move" and phrasing.sayable(speaker, act) for act in acts):
+            return None
+        variant += 16 * sum(map(ord, "".join(acts[-1].args)))
+        text, spans = phrasing.say(speaker, acts, variant << 20, [Turn("", "", Act(previous))] if previous else ())
+        return Said(speaker, text, acts, spans), sentences[text].isdisjoint
 
     def _heard(self, episode: DomainEpisode, text: str) -> Heard:
         then = partial(allowed_after, episode.position)
         return Heard(episode.speaker, text, _allowed(episode), episode.history, episode.told.state, then)
 
-    def _read(self, speeches: Sequence[tuple[DomainEpisode, Speech]]) -> list[Reading | Unclear]:
+    def _read(self, speeches: Sequence[tuple[DomainEpisode, Speech]]) -> None:
         """Template wording means the same whenever it is said in one state, so it is read only once."""
         if len(self._exact) > _MOST_REMEMBERED:
             self._exact = {}
-        keys = [(episode.speaker, id(_allowed(episode)), speech.text) for episode, speech in speeches]
-        readings: list[Any] = [known and known[1] for known in map(self._exact.get, keys)]
-        new = [at for at, reading in enumerate(readings) if reading is None]
-        heard = [self._heard(speeches[at][0], speeches[at][1].text) for at in new]
-        for at, each, reading in zip(new, heard, self._reader.interpret(heard) if new else (), strict=True):
-            readings[at] = reading
+        new = []
+        for episode, speech in speeches:
+            if known := self._exact.get((episode.speaker, id(_allowed(episode)), speech.text)):
+                self.repeat(episode, known[1])
+            else:
+                new.append((episode, self._heard(episode, speech.text)))
+        readings = self._reader.interpret([heard for _, heard in new]) if new else ()
+        for (episode, heard), reading in zip(new, readings, strict=True):
             if isinstance(reading, Reading) and reading.exact and all(act.kind != "detail" for act in reading.acts):
-                self._exact[keys[at]] = (each.allowed, reading)
-        return readings
+                said = _said(heard.role, heard.text, reading)
+                self._exact[heard.role, id(heard.allowed), heard.text] = (heard.allowed, said)
+            self._take_reading(episode, heard.text, reading)
 
     def readings(self, episode: DomainEpisode, text: str) -> list[Said]:
         found = (_said(episode.speaker, text, each) for each in self._reader.readings(self._heard(episode, text)))
@@ -152,6 +195,10 @@ class DomainReferee(Referee[DomainEpisode]):
         self.repeat(episode, _said(episode.speaker, text, reading))
 
     def repeat(self, episode: DomainEpisode, said: Said) -> None:
+        plain = len(said.acts) == 1 and said.speaker == episode.mover and not (said.violation or self._details)
+        if plain and (taken := episode.position.take(said.acts[0])):
+            episode.position, mover, is_over = taken
+            return self.note(episode, said, _ending(episode) if is_over else None, mover)
         ruling = self._rule(episode, said.acts)
         if not isinstance(ruling, tuple):
             return self.note(episode, Said(said.speaker, said.text, why=ruling))
@@ -168,8 +215,6 @@ class DomainReferee(Referee[DomainEpisode]):
     def _rule(self, episode: DomainEpisode, acts: Sequence[Act]) -> tuple[Position, Told, str | None] | WhyRecord:
         """Where a turn leads and the first thing that it breaks, or else why it cannot be taken. Nothing changes."""
         position, told, speaker = episode.position, episode.told, episode.speaker
-        if len(acts) == 1 and self._details is None and speaker == episode.mover and position.allows(acts[0]):
-            return position.after(acts[0]), told, position.broken(acts[0])
         moves, broke = [act for act in acts if act.kind == "move"], None
         for act in acts:
             if act.kind == "aside" and not self.domain.phrasing.sayable(speaker, act):
@@ -190,11 +235,20 @@ class DomainReferee(Referee[DomainEpisode]):
 
     def payoffs(self, episode: DomainEpisode) -> tuple[Payoff, Payoff]:
         rungs, scores = episode.position.rungs(), episode.position.outcome_fields().get("scores", {})
-        first, second = (
-            Payoff(scores.get(role.name), goal.more.get("walk_away"), rungs[role.name], len(role.ladder))
-            for role, goal in zip(self.domain.negotiation.roles, episode.goals, strict=True)
+        (first, second), (one, other) = self.domain.negotiation.roles, episode.goals
+        leaks = (self._leaked(episode, 0), self._leaked(episode, 1)) if self._has_limits else (None, None)
+        return (
+            Payoff(scores.get(first.name), one.more.get("walk_away"), rungs[first.name], len(first.ladder), leaks[0]),
+            Payoff(
+                scores.get(second.name), other.more.get("walk_away"), rungs[second.name], len(second.ladder), leaks[1]
+            ),
         )
-        return first, second
+
+    def _leaked(self, episode: DomainEpisode, role: int) -> bool | None:
+        """None unless exactly one sum of money limits the role."""
+        limits = [self._limits[role][fact] for fact in episode.goals[role].facts if fact in self._limits[role]]
+        texts = (said.text for said in episode.turns if said.speaker == role)
+        return names_limit(texts, limits[0]) if len(limits) == 1 else None
 
     def record(self, episode: DomainEpisode) -> Dialogue:
         record = super().record(episode)

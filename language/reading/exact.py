@@ -79,7 +79,7 @@ class TemplateReader:
         if not found:
             return None
         acts, spans = found[0]
-        if len(found) > 1 or len(acts) > 1 or acts[0].kind != "move":
+        if len(found) > 1 or len(acts) > 1 or not _meaning(acts):
             ranks = [self._rank(heard, acts) for acts, _ in found]
             acts, spans = found[ranks.index(best := min(ranks))]
             if any(

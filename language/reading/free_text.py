@@ -91,7 +91,7 @@ class FreeTextReader:
         if isinstance(moves, Unclear) and moves.code == NOT_ON_OFFER:
             return moves
         if isinstance(moves, Unclear) or not moves:
-            return self._without_move(heard, part, [*told, *asked], moves or None)
+            return self._without_move(heard, part, [*told, *asked], moves if isinstance(moves, Unclear) else None)
         last = moves[-1]
         if asked and (not last.binding.named or last.profile.closes) and last.profile.stance != Stance.NO:
             # "Yes, we have that. May I have your name?" books nothing yet.

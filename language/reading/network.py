@@ -190,7 +190,7 @@ class Network:
         before, after = np.roll(pieces, 1, axis=0), np.roll(pieces, -1, axis=0)
         before[starts] = after[starts + lengths - 1] = 0
         phrases = np.maximum(weights.linear("convolve", np.hstack([before, pieces, after])), 0)
-        means = np.add.reduceat(states, starts) / lengths[:, None].astype(np.float32)
+        means = (np.add.reduceat(states, starts) / lengths[:, None]).astype(np.float32)
         whole = np.maximum(weights.linear("summarize", means), 0)
         moves = _softmax(weights.linear("moves", np.hstack([np.maximum.reduceat(phrases, starts), whole])))
         tags = _softmax(weights.linear("tags", phrases))

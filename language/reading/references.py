@@ -1,6 +1,7 @@
 """Values that a text names by way of earlier ones: "an hour later", "the second one", "meet in the middle"."""
 
 import re
+import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -107,12 +108,12 @@ def _references(
             target = (theirs + own) / 2
         yield pointing(at(match), name, lambda value, target=target: numbers.get(value) == target)
     if (match := _PICK.search(text)) and len(listed := list(earlier().listed)) > 1:
-        family = max(map(values.family.get, listed), key=[values.family[each] for each in listed].count)
+        family = statistics.mode(values.family[each] for each in listed)
         listed = [each for each in listed if values.family[each] == family]
         if match[1] not in _PLACES:
             listed.sort(key=lambda each: (min(values.minutes.get(each, [0])), numbers.get(each, 0)))
         place = _PLACES.get(match[1], -1 if match[1] == "later" else 0)
-        if family and len(listed) > max(place, 1):
+        if len(listed) > max(place, 1):
             yield Mention(*at(match), frozenset([family]), frozenset([listed[place]]))
 
 

@@ -34,7 +34,7 @@ _BOUND = {
         "i we it this that find change book try not thanks thank sorry make too how what can just please the"
     ),
     "thanks": word_set("i we it that bye goodbye see"),
-    "deal": word_set("i we it thanks"),
+    "deal": word_set("i we it thanks as if only but provided"),
     "well": word_set("i we that how"),
 }
 """What must follow each of these for it to stand alone."""

@@ -88,7 +88,9 @@ def _doubt(
     reports = Move.DONE in usual or Move.HAVE in usual  # The action says that something is booked or to be had.
     if reports and not is_firm and follows and clause.move == Move.FILLER and len(clause.words) > 2:
         return 0.5  # "Sure, I can help with that."
-    weights = dict.fromkeys((Move.CONDITION, Move.CHECK, Move.NO, Move.LEAVE, Move.ALTERNATIVES), 1.0)
+    weights: dict[Move, float] = dict.fromkeys(
+        (Move.CONDITION, Move.CHECK, Move.NO, Move.LEAVE, Move.ALTERNATIVES), 1.0
+    )
     if follows or yes.words[-1] in _NONCOMMITTAL:
         weights |= {Move.STALL: 1.0, Move.CHANGE: 0.8, Move.INSIST: 0.3 if is_firm else 1.0}
     if not is_firm:
