@@ -9,6 +9,7 @@ from ..domains.record import Dialogue, Meta
 from ..domains.transcript import format_dialogue
 from ..runtime.cache import cache_folder
 from .datasets.babi import read_babi
+from .datasets.casino import read_casino
 from .datasets.dealornodeal import read_dealornodeal
 from .datasets.downloads import dataset_folder, fetch_dataset
 from .exports import export
@@ -42,6 +43,7 @@ __all__ = [
     "generate",
     "read",
     "read_babi",
+    "read_casino",
     "read_dealornodeal",
     "read_meta",
     "select",

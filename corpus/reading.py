@@ -10,7 +10,7 @@ from ..domains.task import Task
 from ..runtime.decoding import parse_json
 from ..runtime.errors import ForetalkError, check_count
 from ..runtime.lines import file_kind, has_size, numbered_lines
-from .datasets import babi, dealornodeal
+from .datasets import babi, casino, dealornodeal
 from .decoding import goals_fault, parse_dialogue, parse_lines
 from .description import description_path, read_meta, stored_domain
 
@@ -19,7 +19,11 @@ __all__ = ["corpus_lines", "parse_dialogues", "parse_json", "read", "read_meta",
 Lines = Iterator[tuple[int, bytes]]
 """Each with its number."""
 
-_PUBLIC_FORMATS = ((dealornodeal.is_view, dealornodeal.merge_views), (babi.is_babi, babi.parse_babi))
+_PUBLIC_FORMATS = (
+    (dealornodeal.is_view, dealornodeal.merge_views),
+    (babi.is_babi, babi.parse_babi),
+    (casino.is_casino, casino.parse_casino),
+)
 """For each format that is not JSON: what tells it by its first line, and what reads it."""
 
 
@@ -80,7 +84,7 @@ def check_described(path: str | Path, meta: Meta, dialogue: Dialogue) -> None:
 
 
 def read(path: str | Path, task: Task | None = None, *, whole: bool = True) -> Iterator[Dialogue]:
-    """The dialogues of a corpus, a Deal or No Deal file or a dialog bAbI file, as dictionaries.
+    """The dialogues of a corpus, or of a public data set's own file, as dictionaries.
 
     Each goal's facts and vector must agree with `task`, or else with the corpus's description. Reading is faster if
     records need not be `whole`: keys that Foretalk does not know may then be left out.

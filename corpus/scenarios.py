@@ -9,6 +9,7 @@ from ..domains.task import Scenarios, Task
 from ..runtime.decoding import parse_json
 from ..runtime.errors import ForetalkError, Place
 from ..runtime.lines import decode
+from .datasets.babi import is_babi
 from .reading import corpus_lines, is_public_format, parse_dialogues
 
 
@@ -22,10 +23,10 @@ def _entries(path: str) -> Iterator[tuple[Place, dict[str, Any] | str]]:
     if not (first := next(lines, None)):
         raise ForetalkError(f"{path}: holds no scenarios")
     lines = chain([first], lines)
-    if is_public_format(first[1]):
+    if is_public_format(first[1]) and not is_babi(first[1]):  # bAbI has no goals, and begins like a line of numbers.
         yield from ((Place(path, first[0]), dict(dialogue)) for dialogue in parse_dialogues(path, lines))
         return
-    is_json = not first[1].lstrip()[:1].isdigit()
+    is_json = first[1].lstrip().startswith((b"{", b"[")) or b"\0" in first[1]
     for number, line in lines:
         place = Place(path, number)
         yield place, parse_json(dict[str, Any], line, place) if is_json else _text(line, place)
