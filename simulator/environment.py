@@ -37,6 +37,10 @@ class NegotiationEnv(AECEnv):
     ) -> None:
         super().__init__()
         self.domain = load_domain(domain)
+        if self.domain.details or self.domain.scenarios(0, range(1), None).bound:
+            raise ForetalkError(
+                f"'{self.domain.name}' has details or large tables, so its acts cannot be numbered; use TextEnv"
+            )
         self.render_mode = render_mode
         self.possible_agents = list(self.domain.roles)
         negotiation = self.domain.negotiation

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..domains.record import GoalRecord
-from .episode import Episode
+from .episode import Episode, Said
 from .intervals import Moments
 from .referee import Referee
 from .scoring import Verdict, difficulty
@@ -137,6 +137,8 @@ def _ending_columns(
     if episodes[0].planners_turns is not None:
         # Only valid deals count, or giving up early would pass for efficiency.
         planned = np.array([episode.planners_turns for episode in episodes], np.float64)
+        if any(episode.goals[0].more.get("details") or episode.goals[1].more.get("details") for episode in episodes):
+            planned += [sum(map(_is_about_details, episode.turns)) for episode in episodes]
         columns["extra_turns"] = np.where(valid, turns - planned, math.nan)
     for number, role in roles:
         if payoffs[number][0].ladder:
@@ -148,6 +150,11 @@ def _ending_columns(
         further = list(map(referee.measures, episodes))
         columns |= {name: [each[name] for each in further] for name in further[0]}
     return {name: np.array(values, np.float64) for name, values in columns.items()}
+
+
+def _is_about_details(said: Said) -> bool:
+    """Such turns are not among the planners', who only plan the moves."""
+    return said.act is None and any(act.kind == "detail" for act in said.acts)
 
 
 def _turn_columns(roles: Sequence[str], episodes: Sequence[Episode], tally: Tally) -> dict[str, Column]:

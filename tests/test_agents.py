@@ -12,6 +12,7 @@ from samples import lift, write_domain
 
 from foretalk import corpus
 from foretalk.agents import ContractError, RandomAgent, check_agent, compare, selfplay
+from foretalk.runtime.errors import ForetalkError
 from foretalk.simulator import Act
 from foretalk.simulator.environment import NegotiationEnv
 from foretalk.simulator.intervals import mean, paired_share, share
@@ -220,6 +221,11 @@ def test_the_environment_scores_as_the_referee_does():
         assert ("[violation" in env.render()) != allowed
         rewards[allowed] = dict(env.rewards)
     assert rewards == {True: {"driver": 1, "rider": 1}, False: {"driver": 0, "rider": -1}}
+
+
+def test_the_environment_refuses_a_domain_whose_acts_cannot_be_numbered():
+    with pytest.raises(ForetalkError, match="use TextEnv"):
+        NegotiationEnv("booking")
 
 
 def test_the_environment_truncates_at_the_turn_limit():
