@@ -7,7 +7,8 @@ from .templates import Form, Way
 
 IT = "{it}"
 
-_NEEDS_NO_ON = re.compile(r"^(to(day|morrow)|the day after|this|next)\b| (from (now|today)|next week)$")
+_NEEDS_NO_ON = re.compile(r"^(to(day|morrow)|the day after|this|next)\b")
+_ONLY_WRITTEN = re.compile(r"\d{4}|\b(?!May)[A-Z][a-z]{2}\b|^\d+(st|nd|rd|th) of")
 _DAYS_FROM = re.compile(r"(.+ days|a week) from (now|today)")
 
 
@@ -46,4 +47,17 @@ def _on(value: str, words: Sequence[str]) -> list[Way]:
     return ways
 
 
-ON = Form("on", _on, 2)
+def _day(value: str, words: Sequence[str]) -> list[Way]:
+    return [Way(word, 0, len(word)) for word in words]
+
+
+def _spoken(typed: Form) -> Form:
+    """The same form without the spellings that only writing has: a year in figures, or a shortened name."""
+
+    def ways(value: str, words: Sequence[str]) -> list[Way]:
+        return typed.ways(value, [word for word in words if not _ONLY_WRITTEN.search(word)] or words)
+
+    return Form(typed.name, ways, typed.width, typed)
+
+
+DATE_FORMS = {form.name: _spoken(form) for form in (Form("on", _on, 2), Form("day", _day))}

@@ -167,9 +167,11 @@ class Menus:
             fitting += self._fitting(role, TELL, "", wanted)
         weights = {}
         for cue in fitting:
-            in_order = 1 if self.cues.masks[cue] & wanted & -wanted else 0.1 * (name == ASK)
+            count = self._count(cue, wanted)
+            order = 1 if self.cues.masks[cue] & wanted & -wanted else 0.005 * (name == ASK)
+            # One sentence is likelier to hold several details than one; but a question seldom asks for more than two.
             weights[cue] = (
-                in_order * 8 ** self._count(cue, wanted) * (2 if self.cues.listed[cue][1].name == name else 1)
+                order * 8 ** min(count, 2 if name == ASK else 3) * (1 + 3 * (self.cues.listed[cue][1].name == name))
             )
         return _menu(weights)
 

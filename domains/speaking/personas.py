@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cache
 
-from .templates import Choice, Part, Slot, Template
+from .templates import Choice, Part, Slot, Template, mean_length
 
 TRAITS: dict[str, dict[str, float]] = {
     "volunteers": {"little": 3, "some": 5, "everything": 2},
@@ -24,7 +24,13 @@ FILLERS = ("um", "uh", "er", "erm")
 _LONG_WORD = re.compile(r"(?<=\s)[a-z]{5,}(?=[\s,.?!])")
 _NEGATIONS = frozenset(("never", "nothing", "nobody", "neither", "cannot", "without", "nowhere", "unable", "hardly"))
 _FULL_STOP = re.compile(r"(?<!\.)\.$")
-_PAUSE = re.compile(r"(?<=[a-z]) (?=(?:for|at|to|a|the|about|under|with|if|is) )")
+_PAUSE = re.compile(r"(?<=[a-z]) (?=(?:for|at|to|under|with|if|in|on) )")
+
+
+def tersely(templates: list[Template]) -> list[Template]:
+    """The shorter half of the templates, without their optional parts."""
+    bare = [tuple(part for part in each if not (isinstance(part, Choice) and () in part.options)) for each in templates]
+    return sorted(bare, key=mean_length)[: (len(bare) + 1) // 2]
 
 
 class Delivery:
@@ -38,7 +44,7 @@ class Delivery:
     def template(self, template: Template, ends_turn: bool) -> Template:
         if ends_turn and self._name in ("typed", "slips"):
             template = self._unstopped(template)
-        if self._name in ("clean", "typed"):
+        if self._name == "clean":
             return template
         parts = tuple(map(self._part, template))
         return (_hesitation(), *parts) if self._name == "fillers" else parts
@@ -57,9 +63,10 @@ class Delivery:
             if isinstance(part, Choice):
                 self._parts[part] = Choice(tuple(tuple(map(self._part, option)) for option in part.options))
             elif isinstance(part, Slot):
-                self._parts[part] = part._replace(case=str.lower) if self._name == "slips" else part
+                typed = part._replace(form=part.form and (part.form.typed or part.form))
+                self._parts[part] = {"typed": typed, "slips": typed._replace(case=str.lower)}.get(self._name, part)
             else:
-                ways = _typed(part) if self._name == "slips" else _spoken(part)
+                ways = _slips(part) if self._name == "slips" else _pauses(part) if self._name == "fillers" else [part]
                 self._parts[part] = Choice(tuple((way,) for way in ways)) if len(ways) > 1 else ways[0]
         return self._parts[part]
 
@@ -69,7 +76,7 @@ def _hesitation() -> Choice:
     return Choice((*[()] * 12, *((f"{filler.capitalize()}... ",) for filler in FILLERS)))
 
 
-def _typed(text: str) -> list[str]:
+def _slips(text: str) -> list[str]:
     """Equally likely ways to type a literal: in lower case, and one time in three with a slip."""
     text = text.lower()
     slips = [text.replace("'", "")] if "'" in text else []
@@ -82,7 +89,7 @@ def _typed(text: str) -> list[str]:
     return [text] * max(1, 2 * len(slips)) + slips
 
 
-def _spoken(text: str) -> list[str]:
+def _pauses(text: str) -> list[str]:
     """Equally likely ways to speak a literal: one time in three with a filler."""
     pauses = [
         f"{text[: gap.start()]}, {FILLERS[zlib.crc32(text[: gap.end()].encode()) % len(FILLERS)]},{text[gap.start() :]}"

@@ -20,10 +20,10 @@ from .phrasing import Cue
 # Chances by the positions of a trait's values in TRAITS.
 _VOLUNTEERS = (0.0, 0.5, 0.85)  # Of giving a further detail unasked.
 _CORRECTS = (0.0, 0.5)
-_QUESTIONS = (0.0, 0.3)
+_QUESTIONS = (0.0, 0.25)
 _GREETS = (0.6, 0.1, 0.95)  # From here on by manner: plain, terse, chatty.
 _GREETS_ALONE = (0.05, 0.0, 0.2)
-_CHATS = (0.0, 0.0, 0.25)
+_CHATS = (0.0, 0.0, 0.15)
 _WAITS = (0.15, 0.0, 0.3)
 _ACKNOWLEDGES = (0.5, 0.1, 0.7)
 _TAKES_NOTE = (0.3, 0.0, 0.5)  # Of an answer to its side question.
@@ -140,7 +140,7 @@ class Stage:
             return
         for position, group in enumerate(self._menus.groups[role]):
             untold = group & ~self._told[here]
-            gives = self._chance(role, here, "volunteers", [each / (1 + position) for each in _VOLUNTEERS])
+            gives = self._chance(role, here, "volunteers", [each / (1 + position**2) for each in _VOLUNTEERS])
             self._offers[here] |= untold * gives
             here = here[gives | (untold == 0)]
 

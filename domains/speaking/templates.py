@@ -34,6 +34,8 @@ class Form:
     """From a value and its usual words."""
     width: int = 1
     """About how many ways it has for each of those words."""
+    typed: "Form | None" = None
+    """The form that a side who types uses in its place."""
 
 
 class Slot(NamedTuple):

@@ -13,8 +13,7 @@ from ..asides import ASK
 from .arrays import Column, begins, grown, runs
 from .clauses import Cues, Turns
 from .grammar import Grammar, Pieces
-from .personas import TRAITS, Delivery
-from .templates import mean_length
+from .personas import TRAITS, Delivery, tersely
 
 _BLOCK = 4096
 _JOINED = 4096
@@ -149,7 +148,7 @@ class TurnWriter:
             (cue, ends_turn), style = divmod(key // STYLES, 2), key % STYLES
             templates = self._cues.templates[cue]
             if style & 1:
-                templates = sorted(templates, key=mean_length)[: (len(templates) + 1) // 2]
+                templates = tersely(templates)
             options = [self._deliveries[style >> 1].template(each, bool(ends_turn)) for each in templates]
             self._symbols[key] = self._grammar.choice(options, self._cues.columns)
         return self._symbols[keys]

@@ -128,7 +128,7 @@ def test_each_trait_shows_only_where_it_is_labelled():
     ):
         assert share(trait, absent, test) == 0 < share(trait, present, test), trait
     terse, chatty = (share("manner", each, lambda turn: len(turn["text"])) for each in ("terse", "chatty"))
-    assert terse < 0.85 * chatty
+    assert terse < 0.9 * chatty
 
 
 @pytest.mark.parametrize("name", ["booking", "talkative", "campsite"])

@@ -42,14 +42,15 @@ phrases:
   find-me: [Can you find me, Could you suggest, Do you know, Is there, Can you recommend, Have you got, Could you look up, Would you know of]
   place: [restaurant, place, restaurant, spot]
   eatery: ["{food} food", "a good {food} {place}", "somewhere that does {food} food", "a place serving {food} food", "some {food} cuisine"]
-  a-place: ["a good {food} {place}", "somewhere that does {food} food", "a {place} that serves {food} food", "a decent {food} restaurant", "anywhere for {food} food"]
-  in-area: ["in the {area}", "in the {area} of town", "around the {area}", "somewhere in the {area}", "over in the {area}"]
-  at-price: ["in the {price} price range", "with {price} prices", "on the {price} side", "in the {price} bracket"]
+  a-place: ["a good {food} {place}", "somewhere that does {food} food", "a {place} that serves {food} food", "a decent {food} restaurant"]
+  in-area: ["in the {area}", "in the {area} of town", "around the {area}", "somewhere in the {area}"]
+  at-price: ["in the {price} price range", "on the {price} side", "in the {price} range"]
   at-time: ["at {time}", "at {time}", "at {time}", "around {time}", "at about {time}", "for {time}"]
   for-party: [" for {people.party}", ""]
   under-name: [" under {first_name} {last_name}", " under the name {first_name} {last_name}", " in the name of {first_name} {last_name}", " for {first_name} {last_name}", "", ""]
+  their-name: [" under {first_name} {last_name}", " in the name of {last_name}", "", ""]
   full-name: ["{first_name} {last_name}"]
-  on-date: ["{date.on}", "{date.on}", "for {date}"]
+  on-date: ["{date.on}", "{date.on}", "for {date.day}"]
   when: ["{on-date} {at-time}", "{at-time} {date.on}", "{on-date}, {time}", "{on-date} at {time}"]
   slot: ["{for-party} {when}", " {when}{for-party}", " {on-date}{for-party} {at-time}"]
   if-so: ["", "", ", if possible", ", if you can", ", ideally", ", please", ", if that's doable"]
@@ -59,7 +60,7 @@ phrases:
   oops: ["Sorry,", "Oh, wait,", "No, hang on,", "Actually,", "Oops,", "My mistake,", "Sorry, I got that wrong,", "Scratch that,", "What am I saying,"]
   by-the-way: ["By the way,", "Quick question,", "Before I forget,", "Just wondering,", "One thing first,", "Oh, and", "While I have you,", "Out of interest,"]
   their-party: [" for {people.covers}", ""]
-  full: [fully booked, full, booked up, completely full, all booked, out of tables]
+  full: [fully booked, full, booked up, completely full, all booked, solidly booked]
   would-it: [Would that work?, Would that suit you?, Is that any good?, Shall I take it?, How does that sound?, Any use to you?, Could you manage that?, Do you want it?, Would you like that instead?]
   about-it: ["It serves {venue.food} food", "They do {venue.food} cooking", "It's in the {venue.area}", "You'll find it at {venue.address}", "It's over in the {venue.area} of town", "Their kitchen is {venue.food}"]
   what-else: [Is there another time you could do?, What other time would suit you?, Would you like to try a different time?, Shall I try something else?, Can you be flexible at all?, Do you have a second choice?]
@@ -93,13 +94,13 @@ roles:
       ask-for + name-time:
         - "{want-to} {book} at {venue} {at-time}{for-party}."
         - "{can-you} {get|book|find} {me|us} {table}{for-party} {at-time} at {venue}?"
-        - "{want} a {time} {table|reservation|booking} at {venue}{for-party}."
+        - "{want} the {time} {sitting|slot} at {venue}{for-party}."
       ask-for + name-date + name-time:
         - "{want-to} {book} at {venue}{slot}{please}."
         - "{can-i} {book}{slot} at {venue}?"
         - "{want} {table} at {venue}{slot}{under-name}."
         - "{Is there|Do you have|Have you got} {a table|anything|space} at {venue}{slot}?"
-        - "{venue}, {date}, {time}{, {people.heads}|}{please}."
+        - "{venue}, {date.day}, {time}{, {people.heads}|}{please}."
         - "{Please book|Book|Please reserve} {venue}{slot}."
       seek:
         - "{hunt} {eatery} {in-area}, {at-price}."
@@ -118,7 +119,7 @@ roles:
       seek-in-area after find-none:
         - "{Never mind|Forget|I can be flexible on} the price, then. {Anything|Is there anything} {food} {in-area}?"
         - "{What if|Suppose} {the cost doesn't matter|I don't mind the price}, as long as it's {food} and {in-area}?"
-        - "{In that case|Then|OK then}, just {find me|look for|try} {a-place} {in-area}."
+        - "{In that case|OK then|All right}, just {find me|look for|try} {a-place} {in-area}."
       seek-at-price:
         - "{hunt} {eatery}, {at-price}."
         - "{find-me} {a-place} {at-price}?"
@@ -128,7 +129,7 @@ roles:
       seek-at-price after find-none:
         - "{Never mind|Forget about|I'm not fussy about} the area, then. {Anything|Is there anything} {food} {at-price}?"
         - "{We can travel|I could drive|Another part of town is fine}, as long as it's {food} and {at-price}."
-        - "{In that case|Then|OK then}, {try|look for} {food} food {at-price} {anywhere|wherever it is}."
+        - "{In that case|OK then|All right}, {try|look for} {food} food {at-price} {anywhere|wherever it is}."
       seek-food:
         - "{hunt} {eatery}{if-so}."
         - "{find-me} {a-place}?"
@@ -138,7 +139,7 @@ roles:
         - "{^food} food{please}. {Anywhere will do|I don't mind where|Any area is fine}."
         - "{I've got a craving for|I've never tried|My family loves} {food} food, so {what do you suggest|where should I book|what have you got}?"
       seek-food after find-none find-none-in-area find-none-at-price:
-        - "{In that case|Then|OK then|Well}, {any|whichever} {food} {place} {will do|is fine|you have}."
+        - "{In that case|OK then|Well}, {any|whichever} {food} {place} {will do|is fine|you have}."
         - "{What|How} about {food} food {anywhere at all|with no other conditions|wherever you can find it}?"
         - "{Forget the rest|I won't be fussy|Let's keep it simple}, {just find me|just look for|I only want} {eatery}."
       choose:
@@ -171,24 +172,24 @@ roles:
         - "{This is|My name is|I'm} {full-name}{.|,| and} I {need|want|would like} {table} {on-date}."
       name-date continued:
         - "{It's|That's|It would be|The booking is|We want it|I need it} {on-date}."
-        - "{The day|The date} {I have in mind|we want|I'm after} is {date}."
-        - "{We're thinking of|I'm aiming for|Let's say} {date}{for-party}."
+        - "{The day|The date} {I have in mind|we want|I'm after} is {date.day}."
+        - "{We're thinking of|I'm aiming for|Let's say} {date.day}{for-party}."
       name-date after ask-date:
-        - "{^date}{please}."
-        - "{^date}{if-so}."
+        - "{^date.day}{please}."
+        - "{^date.day}{if-so}."
         - "{^date.on}{please}."
         - "{It's|We'd like to come|I want to go|We'll be in town|The dinner is|The get-together is} {date.on}."
-        - "{For|It's for|That would be|Let's say|Make it|I was thinking|We'd like|Put it down for} {date}{please}."
-        - "{^date} {would be best|would be ideal|suits us|is the day|works for me|if they have room}."
-        - "{Is {date}|Would {date} be} {possible|available|an option}?"
-        - "{^date}, for {people.party}."
-        - "{It's a birthday|It's our anniversary|I have visitors coming|It's my day off}, so {it has to be|I'm hoping for|ideally} {date}."
+        - "{For|It's for|That would be|Let's say|Make it|I was thinking|We'd like|Put it down for} {date.day}{please}."
+        - "{^date.day} {would be best|would be ideal|suits us|is the day|works for me|if they have room}."
+        - "{Is {date.day}|Would {date.day} be} {possible|available|an option}?"
+        - "{^date.day}, for {people.party}."
+        - "{It's a birthday|It's our anniversary|I have visitors coming|It's my day off}, so {it has to be|I'm hoping for|ideally} {date.day}."
       name-date after refuse decline-time decline-date:
-        - "{What|How} about {date}{ instead| then|}?"
-        - "{can-you} {try|check|look at} {date}{ instead|}?"
-        - "{Let's change|Change|Switch} the {day|date} to {date}{please}."
-        - "{We could|I could|We can} {also |}{do|manage|make} {date}."
-        - "Is {date} {any better|less busy|a possibility}?"
+        - "{What|How} about {date.day}{ instead| then|}?"
+        - "{can-you} {try|check|look at} {date.day}{ instead|}?"
+        - "{Let's change|Change|Switch} the {day|date} to {date.day}{please}."
+        - "{We could|I could|We can} {also |}{do|manage|make} {date.day}."
+        - "Is {date.day} {any better|less busy|a possibility}?"
       name-date + name-time:
         - "{want} {table}{slot}."
         - "{can-i} {book}{slot}?"
@@ -197,25 +198,25 @@ roles:
       name-date + name-time continued:
         - "{It's|That's|It would be|We want it|I need it} {when}."
         - "{want} {table}{slot}."
-        - "{^date} {at-time}{for-party}{please}."
+        - "{^date.day} {at-time}{for-party}{please}."
       name-date + name-time after ask-date:
-        - "{^date} {at-time}{for-party}{please}."
+        - "{^date.day} {at-time}{for-party}{please}."
         - "{It's|It would be|We want it} {when}."
-        - "{^time}, {date}{if-so}."
-        - "{Could|Can} we {do|have|say} {date}, {at-time}?"
+        - "{^time}, {date.day}{if-so}."
+        - "{Could|Can} we {do|have|say} {date.day}, {at-time}?"
       name-date + name-time after refuse decline-time decline-date:
-        - "{What|How} about {date} {at-time}{ instead| then|}?"
-        - "{can-you} {try|check|look at} {date} {at-time}?"
+        - "{What|How} about {date.day} {at-time}{ instead| then|}?"
+        - "{can-you} {try|check|look at} {date.day} {at-time}?"
         - "{We could|I could|We can} {do|manage|make} {time} if it's {on-date}."
-        - "{Let's try|Then make it|Move it to} {date}, {time}."
+        - "{Let's try|Then make it|Move it to} {date.day}, {time}."
       name-time:
         - "{want} {table}{for-party} {at-time}{if-so}."
         - "{can-i} {book}{for-party} {at-time}?"
         - "{want-to} {book}{ somewhere|} {at-time}{for-party}."
-        - "{want} a {time} {table|reservation|booking}{for-party}{under-name}."
+        - "{want} {table}{for-party}, {time}{ sharp|}{under-name}."
         - "{Is there|Do you have} {anything|a table} {free|available} {at-time}?"
       name-time continued:
-        - "{We'd|I'd} like to {come|eat|arrive|be seated} {at-time}."
+        - "{We'd|I'd} like to {come|eat|arrive|be seated} {at|around|at about} {time}."
         - "{The time|The slot} {I have in mind|we want|I'm after} is {time}."
         - "{^time} {would be ideal|would be good|suits us best|is what I had in mind}."
       name-time after ask-time:
@@ -241,10 +242,10 @@ roles:
         - "{yes} {we can do|I'll take|let's go with} {time} {on-date}."
         - "{I don't see why not|No problem at all|That's close enough}, {please reserve it|we'll be there}."
       take after offer-date:
-        - "{yes} {date} {sounds-good}."
-        - "{We can|I can} {do|make|manage} {date}{ too| as well|}, so {please book it|go ahead|yes}."
+        - "{yes} {date.day} {sounds-good}."
+        - "{We can|I can} {do|make|manage} {date.day}{ too| as well|}, so {please book it|go ahead|yes}."
         - "{That day|The other day} {sounds-good}{, thanks|}."
-        - "{great}, {move it to|let's say|put us down for} {date}."
+        - "{great}, {move it to|let's say|put us down for} {date.day}."
       take after offer-venue:
         - "{yes} {venue} {sounds-good}."
         - "{I don't mind|I'm happy|We're happy} {going|eating} there instead."
@@ -256,10 +257,10 @@ roles:
         - "{Not|Anything but} {time}{, sorry|, I'm afraid|}."
         - "{I have to be somewhere else|I'm tied up|I've got something on} {at {time}|at that hour}."
       decline-date:
-        - "{no} {we can't make|I can't do|we couldn't manage} {date}."
-        - "{no} {date} {doesn't work for us|is no good|is out|won't suit}."
+        - "{no} {we can't make|I can't do|we couldn't manage} {date.day}."
+        - "{no} {date.day} {doesn't work for us|is no good|is out|won't suit}."
         - "{no} {I'm away|we're busy|I'm working|I have other plans} that day."
-        - "{Not|I'd rather not move it to} {date}{, sorry|, thanks|}."
+        - "{Not|I'd rather not move it to} {date.day}{, sorry|, thanks|}."
       close:
         - "{great}, {thanks for your help|thank you|thanks a lot|many thanks}. {bye}{.|!}"
         - "{thanks}, {that's all I needed|that's everything|you've been very helpful|I'm glad that's sorted}."
@@ -276,7 +277,7 @@ roles:
       detail:tell:
         - "{It's|It will be|That's|The table is|The booking is|Make it} for {people.party}."
         - "{It'll be|It will be|It's going to be|It should be} {people.company}."
-        - "{We'll need|I need|Make sure there are} {seats|room|space} for {people.party}."
+        - "{We'll need|I need|Please make sure there's} {seating|room|space} for {people.party}."
         - "{The party size|The number of guests|The head count|The number of people} is {people}."
         - "{My name is|My name's|The name is|This is|I'm|You're speaking to} {first_name} {last_name}."
         - "{Please put|Put|You can put} {it|the booking|the reservation|the table} {under|down for|in the name of|under the name} {first_name} {last_name}."
@@ -288,13 +289,13 @@ roles:
         - "{My|The} first name{ is|'s} {first_name}."
         - "{You can call me|I go by|People call me} {first_name}."
         - "{My|The} {last name|surname|family name} is {last_name}."
-        - "{My|The} {phone |mobile |contact |}number is {phone}{, in case you need it|}."
+        - "{My|The} {phone |mobile |contact |}number is {phone}{, if you need it|}."
         - "{You|They} can {reach|call|get|text} me on {phone}{ if anything changes|}."
         - "{I'm|The name is|It's} {first_name} {last_name}, {and my number is|and I'm on|phone} {phone}."
       detail:answer:
         - "{^people.heads}{please}."
         - "{^people}."
-        - "{We need|I'd like|Expect|I want|We'll have|Only|About} {people.covers}{please}."
+        - "{We need a table for|I'd like it for|Expect|We'll have|I'm booking for} {people.covers}{please}."
         - "{For|It's for|A table for|Make it for|Book it for} {people.party}{please}."
         - "{It'll be|It will be|It's|That would be|Probably|It should be} {people.heads}."
         - "{It's|It'll be|Just|Let's see,} {people.company}."
@@ -386,7 +387,7 @@ roles:
         - "{sorry} {nothing matches|no restaurant fits} all {three of those|of that}."
       find-none-in-area:
         - "{sorry} {I have no|I can't find any|there are no} {food} {places|restaurants} {in-area}. {drop-wish}"
-        - "{Nobody|Nowhere} {in-area} {serves|does} {food} food{, I'm afraid|, as far as I can see}."
+        - "{Nobody|Nowhere} in the {area} {serves|does} {food} food{, I'm afraid|, as far as I can see}."
         - "{sorry} that part of town {has nothing like that|doesn't have one}."
       find-none-at-price:
         - "{sorry} {I have no|I can't find any|there are no} {food} {places|restaurants} {at-price}. {drop-wish}"
@@ -413,17 +414,17 @@ roles:
         - "{Do you have|Is there} a {particular|preferred} time{ in mind|}?"
       confirm:
         - "{You're|You are} {booked|all set|confirmed|down}{their-party} at {venue} {on-date} at {time}."
-        - "{That's|It's} {booked|done|confirmed|gone through}: {venue}, {date}, {time}{, {people.covers}|}{, under {last_name}|}."
-        - "{I've|I have} {reserved|booked|secured|got you} a table{their-party} at {venue} {on-date} at {time}{under-name}."
+        - "{That's|It's} {booked|done|confirmed|gone through}: {venue}, {date.day}, {time}{, {people.covers}|}{, under {last_name}|}."
+        - "{I've|I have} {reserved|booked|secured|got you} a table{their-party} at {venue} {on-date} at {time}{their-name}."
         - "{Good news|All done|There we go}, {first_name}, {your table|the table} at {venue} is {booked|confirmed|reserved} for {time}."
         - "{venue} {will expect you|is expecting you|has a table waiting for you} at {time}. {Enjoy your meal|Have a lovely time|I hope you enjoy it}{, {first_name}|}!"
-        - "Your {reservation|booking} for {date} at {time} {is confirmed|has been made|is in the system}. {The address is|They're at|You'll find them at} {venue.address}."
+        - "Your {reservation|booking} for {date.day} at {time} {is confirmed|has been made|is in the system}. {The address is|They're at|You'll find them at} {venue.address}."
         - "{All booked|That's all arranged|You're in}{their-party}. {If anything changes|Should you be delayed|If you need them}, {do let them know|just give {venue} a ring}."
         - "{They had a table free|There was space|It's available}, so {I've booked it|it's now yours|I've put your name on it}. {Just give your name at the door|Just ask for {last_name} when you arrive|There's nothing more you need to do}."
       refuse:
         - "{sorry} {venue} is {full} at {time}{ that day|}. {what-else}"
         - "{sorry} {there's nothing|I have nothing|they have no table|I can't get a table}{their-party} {{date.on} at {time}|at {time}|at that time}."
-        - "{^time} {has already gone|is taken|isn't available} {at {venue}|for {date}|there}{, I'm afraid|, sorry}. {what-else}"
+        - "{^time} {has already gone|is taken|isn't available} {at {venue}|for {date.day}|there}{, I'm afraid|, sorry}. {what-else}"
         - "{It looks like|It seems|My screen says} {they're|{venue} is} {full} {then|at that time|at {time}}."
         - "{No luck|Nothing doing|No joy} {there|with that one|for {time}}{, I'm sorry to say|, unfortunately|}."
         - "{I wish I could, but|I've checked, and} {every table is spoken for|the last table has gone|they can't fit you in} {at {time}|at that hour}."
@@ -436,8 +437,8 @@ roles:
       offer-date:
         - "{sorry} {that day is taken|they're {full} that day|there's nothing then}, but {I have|there's|I could do} the same time {date.on}. {would-it}"
         - "{Not on that date|Not that day}{, I'm afraid|}, {though|but} {time} is {free|open|available} {date.on}."
-        - "{Could you|Would you be able to} {move|switch} to {date}? {They have a table at {time} then|The day you asked for is {full}}."
-        - "{That date is busy|That day has filled up}. {Would|Might} {date} {do|work|suit you} instead?"
+        - "{Could you|Would you be able to} {move|switch} to {date.day}? {They have a table at {time} then|The day you asked for is {full}}."
+        - "{That date is busy|That day has filled up}. {Would|Might} {date.day} {do|work|suit you} instead?"
       offer-venue:
         - "{sorry} {they're {full}|there's no room there|that one has nothing}, but {venue} {has a table|is free|can take you} at {time}. {would-it}"
         - "{That place is|They are} {full} then. {venue} {is similar|also matches|is another option}, and {it has room|there's a table|they have space}."
@@ -461,12 +462,12 @@ roles:
         - "{Could|Can|May} I {have|take|get} {a|your} {phone|contact|mobile} number{please}?"
         - "{What|Which} number {can|should} {they|we|the restaurant} {reach|call|contact} you on?"
         - "{Is there|Do you have} a number {I can pass on|they can ring}{, just in case| if anything changes|}?"
-        - "{And a|Lastly, a|I'll also need a} {phone|contact} number{ for you|}{please}."
+        - "{I'll also need a|Lastly, I need a} {phone|contact} number{ for you|}{please}."
       detail:read-back:
-        - "{So that's|That's|I have|I'm looking at} a table for {people.covers}."
-        - "{I've put down|I'll make that|I've noted} {people.covers}."
+        - "{So that's|That's|So you want} a table for {people.covers}."
+        - "{I've put you down for|So it's for|I'll make it for} {people.covers}."
         - "{So that's|I have|I've got you down as|That's under|I've written} {first_name} {last_name}."
-        - "{Thank you|Thanks}, {first_name}{ {last_name}|}."
+        - "{Thank you|Thanks}, {first_name}."
         - "{The surname is|I have the last name as} {last_name}."
         - "{So that's|I have|Let me read that back:|I've noted|The number I have is} {phone}."
       aside:greet:
@@ -500,7 +501,7 @@ roles:
         - "{Changes and cancellations|Things like that} {go through|are handled by} the restaurant{ itself| directly}."
         - "{You'd have to|Just} {ring|contact} them {about that|if it comes to it}, as I only make new bookings."
       aside:answer lateness:
-        - "{That's up to the restaurant|I can't speak for them}, but {a quick call usually helps|do let them know on the day}."
+        - "{That's up to the restaurant|Each place has its own rules on timing}, so {it's best to give them a quick call|do ask them on the day}."
       aside:answer paying:
         - "{I don't deal with payments|Nothing about the bill comes through me}, so {you'd have to ask them|I couldn't say}."
       aside:answer dress:
@@ -522,7 +523,7 @@ roles:
       aside:chat new reply:
         - "{Welcome|Welcome to town}, {there's plenty of good food here|you've called the right number}."
       aside:chat thanks reply:
-        - "{That's kind of you|Glad to hear it|We do try}."
+        - "{Glad to hear it|We do try|That's what we're here for}."
       aside:chat busy:
         - "{The phones have been busy|It's been non-stop here|Everyone seems to be eating out} {today|this week}."
         - "{Sorry if I'm slow|Thanks for your patience}, {the computer is taking its time|we have a new system}."
