@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .chance import random_at
 from .dialogues import Dialogues, Taken
 from .search.batched import Found, Search, batched_search
-from .search.graph import FEASIBLE, OPEN, Allowed, Node
+from .search.graph import FEASIBLE, Allowed, Node
 from .search.masks import DialogueSet, Random64, merged, pick_evenly, union, without
 from .search.sweep import Layer, Openings
 
@@ -155,7 +155,7 @@ def _options(
     for node, here in at.items():
         said = said_at.get(node.key, {})
         for place, edge in enumerate(dialogues.graph.edges(node)):
-            if not (mask := here if edge.guard is OPEN else here & allowed[edge.guard]):
+            if not (mask := here if (able := allowed[edge.guard]) is dialogues.everyone else here & able):
                 continue
             if (number := edge.step % operators) in said and (again := mask & said[number]):
                 repeats.openings.append((edge, again))

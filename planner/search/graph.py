@@ -44,7 +44,16 @@ class Allowed(dict[Guard, DialogueSet]):
         self.beliefs = beliefs
 
     def __missing__(self, guard: Guard) -> DialogueSet:
-        mask = self[guard] = self.beliefs.allows(guard.condition)
+        beliefs = self.beliefs
+        if guard.condition.unless:
+            mask = beliefs.allows(guard.condition)
+        else:  # The same, without the calls. A fact that nobody has revealed still has that very mask.
+            mask = everyone = beliefs.everyone
+            for facts, side in ((guard.true, beliefs.may_hold), (guard.false, beliefs.may_fail)):
+                for fact in facts:
+                    if (each := side[fact]) is not everyone:
+                        mask = each if mask is everyone else mask & each
+        self[guard] = mask
         return mask
 
 

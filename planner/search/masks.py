@@ -128,15 +128,13 @@ class BeliefState:
 
     def allows(self, condition: Condition) -> DialogueSet:
         """The dialogues in which nothing known rules the condition out. Exact if the condition is untangled."""
-        hold, fail = self.may_hold, self.may_fail
-        masks = [hold[fact] for fact in _positions[condition.true]] + [
-            fail[fact] for fact in _positions[condition.false]
-        ]
-        masks += map(self._may_refute, condition.unless)
-        mask = everyone = self.everyone
-        for each in masks:
-            if each is not everyone:  # What nobody has revealed is still that very number.
-                mask = each if mask is everyone else mask & each
+        mask = self.everyone
+        for fact in _positions[condition.true]:
+            mask &= self.may_hold[fact]
+        for fact in _positions[condition.false]:
+            mask &= self.may_fail[fact]
+        for part in condition.unless:
+            mask &= self._may_refute(part)
         return mask
 
     def _may_refute(self, condition: Condition) -> DialogueSet:

@@ -176,7 +176,7 @@ class _Sweep:
 
     def _forward(self, openings: Openings, wanted: list[DialogueSet]) -> None:
         """Spread out by cost until no dialogue can do better."""
-        graph, allowed = self._graph, self._allowed
+        graph, allowed, everyone = self._graph, self._allowed, self._allowed.beliefs.everyone
         pending: Layers = {}
         for (_, _, node, weight), mask in openings:
             mark(pending, weight, node, mask)
@@ -222,7 +222,7 @@ class _Sweep:
                 if (edges := node.edges) is None:
                     effort += _NEW_EDGE * len(edges := graph.edges(node))
                 for _, guard, target, weight in edges:
-                    if onward := mask if guard is OPEN else mask & allowed[guard]:
+                    if onward := mask if (able := allowed[guard]) is everyone else mask & able:
                         if weight != last_weight:
                             if cost + weight not in pending:
                                 heapq.heappush(costs, cost + weight)
