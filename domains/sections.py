@@ -2,7 +2,18 @@
 
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+from pydantic_core import CoreSchema
 
 from ..runtime.errors import ForetalkError, did_you_mean
 from .document import QUOTE_HINT, Document
@@ -21,11 +32,20 @@ def bounds(value: Any) -> Any:
     return value * 2 if isinstance(value, list) and len(value) == 1 else value
 
 
-def shorthand(key: str, kind: Any) -> BeforeValidator:
-    """Lets a section be written as the value of one of its keys. `kind` is all that editors should then accept."""
-    return BeforeValidator(
-        lambda value: value if isinstance(value, dict) else {key: value}, json_schema_input_type=kind
-    )
+class Shorthand:
+    """Marks a section that may be written as just the value of one of its keys."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    def __get_pydantic_core_schema__(self, section: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        expand = BeforeValidator(lambda value: value if isinstance(value, dict) else {self._key: value})
+        return expand.__get_pydantic_core_schema__(section, handler)
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        """`json_schema_input_type` could say the same, but some releases of pydantic fail where it names a model."""
+        section = handler(schema)
+        return {"anyOf": [handler.resolve_ref_schema(section)["properties"][self._key], section]}
 
 
 # Editors read 17:30, 017 and no as numbers or booleans, so the schema lets those stand for words.

@@ -128,7 +128,7 @@ def test_a_folder_comes_before_a_bundled_domain_of_its_name(foretalk, tmp_path, 
 def test_the_schema_accepts_real_files_and_rejects_mistakes(foretalk):
     validator = jsonschema.Draft202012Validator(json.loads(foretalk("domain", "schema").stdout))
     for folder in bundled_domains().values():
-        validator.validate(json.loads(json.dumps(yaml.safe_load((folder / "dialogue.yaml").read_text()))))
+        validator.validate(json.loads(json.dumps(yaml.safe_load((folder / "dialogue.yaml").read_text()), default=str)))
     validator.validate(yaml.safe_load(VARIANTS["one string for a list"]["dialogue.yaml"]))
     for edit in (("words:", "wordz:"), ("0.4", "1.4"), ("[1, 3]", "[1, 2, 3]"), ("{chance: 0.4}", "{}")):
         assert not validator.is_valid(yaml.safe_load(edited(edit)["dialogue.yaml"]))

@@ -81,16 +81,16 @@ class Compiler:
         return Memo(lambda kind: list(filter(self.members[kind].__contains__, names)))
 
     def _loop(self, variable: str, kind: str, needed: Formula) -> str:
-        among = f"in_state[{str(kind)!r}]" if self._in_state(needed, variable) else self._constant(self.members[kind])
+        among = f"in_state[{str(kind)!r}]" if self.in_state(needed, variable) else self._constant(self.members[kind])
         return f" for {self._locals[variable]} in {among}"
 
-    def _in_state(self, formula: Formula, variable: str) -> bool:
+    def in_state(self, formula: Formula, variable: str) -> bool:
         """Whether the formula can hold only if the state names the variable's object."""
         if isinstance(formula, Literal):
             return formula.positive and variable in formula.args and formula.predicate in self.changing
         if isinstance(formula, Quantifier):
-            return bool(self.members[formula.kind]) and self._in_state(formula.body, variable)
-        return (any if formula.every else all)(self._in_state(part, variable) for part in formula.parts)
+            return bool(self.members[formula.kind]) and self.in_state(formula.body, variable)
+        return (any if formula.every else all)(self.in_state(part, variable) for part in formula.parts)
 
     def _source(self, formula: Formula) -> str:
         if isinstance(formula, Literal):

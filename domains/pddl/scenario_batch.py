@@ -120,15 +120,15 @@ class ScenarioBatch:
                 found[dialogue].append(fact_name(fact))
         return found
 
-    def named(self, kinds: Sequence[str]) -> dict[str, Numbers]:
-        """By type, the objects that the listed facts name. Those drawn by chance count only if no others do."""
+    def named(self, pools: Mapping[str, Sequence[Pool]]) -> dict[str, Numbers]:
+        """By type, the objects that the facts of its `pools` name. Within a pool their order is random."""
         objects, named = self.sources.objects, {}
-        for kind in kinds:
-            above = objects.vocabulary.ancestors(kind)
-            pools = [p for p in self.sources.pools if not p.looked_up and above & set(objects.kinds(p.predicate))]
+        for kind, own in pools.items():
             rows = [np.zeros((0, self.size), np.int64)]
-            for pool in [pool for pool in pools if pool.chance is None] or pools:
-                picks = np.sort(self.held[pool.predicate].picks.astype(np.uint64), axis=0).astype(np.int64)
+            for pool in own:
+                picks = self.held[pool.predicate].picks
+                order = np.argsort(np.where(picks < 0, ~np.uint64(0), random_at(self.random, picks)), axis=0)
+                picks = np.take_along_axis(picks, order, axis=0)
                 for column in objects.fact_arguments(pool.predicate, np.maximum(picks, 0)):
                     usable = (picks >= 0) & (objects.ranks[kind][column] >= 0)
                     rows.append(np.where(usable, column, -1)[usable.any(axis=1)])

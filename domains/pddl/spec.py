@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from ..document import Document
-from ..sections import Section, Text, Texts, bounds, listed, shorthand, validate
+from ..sections import Section, Shorthand, Text, Texts, bounds, listed, validate
 from ..speaking.spec import WordingSections
 from ..tables.spec import TableSections
 
@@ -16,6 +16,10 @@ _Range = Annotated[list[_Count], Field(min_length=1, max_length=2)]
 
 class PoolSpec(Section):
     """How the facts of a private predicate are drawn. Give exactly one of 'chance', 'pick' and 'one-of'."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"oneOf": [{"required": [key]} for key in ("chance", "pick", "one-of")]}
+    )
 
     chance: float | None = Field(None, ge=0, le=1, allow_inf_nan=False, description="Each fact holds with this chance.")
     pick: Annotated[_Range, BeforeValidator(bounds, json_schema_input_type=_Count | _Range)] | None = Field(
@@ -43,7 +47,7 @@ class MeaningSpec(Section):
     when: str | None = Field(None, description="A condition on the role's own facts. Where it fails, nothing is told.")
 
 
-_Meaning = Annotated[MeaningSpec, shorthand("true", str | MeaningSpec)]
+_Meaning = Annotated[MeaningSpec, Shorthand("true")]
 _KeepsFloor = Annotated[
     dict[str, Texts | None],
     BeforeValidator(

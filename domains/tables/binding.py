@@ -1,6 +1,6 @@
 """From real scenarios to the planner's: shortlists, and the facts of their stand-ins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from ...planner.pddl.definition import Definition
 from ...planner.search.masks import Flags, Numbers
 from ..pddl.facts import Facts, distinct_columns
 from ..pddl.formulas import predicates
+from ..pddl.pools import Pool
 from ..pddl.scenario_batch import ScenarioBatch, Sources
 from .shortlists import MOST_NAMED, Shortlists
 from .standins import Elsewhere
@@ -31,8 +32,13 @@ class Binder:
         drawn: Sequence[str],
         elsewhere: Mapping[str, Elsewhere],
         shortlists: Shortlists,
+        naming: Collection[str],
     ) -> None:
-        """`drawn` lists the planner's drawn predicates in the order of its facts."""
+        """`drawn` lists the planner's drawn predicates in the order of its facts.
+
+        Only the pools of the `naming` predicates put objects on the shortlists.
+        """
+        self._naming = _naming_pools(sources, shortlists, naming)
         self._sources = sources
         self._elsewhere = elsewhere
         self.shortlists = shortlists
@@ -46,11 +52,21 @@ class Binder:
         """The positions of a type's objects among the planner's."""
         return np.array([self.positions[name] for name in self._vocabulary.members(kind)], np.int64)
 
+    def named(self, scenarios: ScenarioBatch) -> dict[str, Numbers]:
+        """By type, the objects that each scenario's goals put on the shortlists."""
+        return scenarios.named(self._naming)
+
+    def names_like(self, other: "Binder") -> bool:
+        return all(
+            [each.predicate for each in own] == [each.predicate for each in other._naming[kind]]
+            for kind, own in self._naming.items()
+        )
+
     def bind(
         self, scenarios: ScenarioBatch, first: Mapping[str, Numbers] = {}, starts: Mapping[str, Numbers] = {}
     ) -> Bound:
         """Objects in `first` come before those that the goals name. See `Rows.pick` for `starts`."""
-        named = scenarios.named(self.shortlists.kinds)
+        named = self.named(scenarios)
         named |= {kind: np.vstack([objects, named[kind]]) for kind, objects in first.items()}
         objects = self.shortlists.bind(named, scenarios.random, starts)
         facts, tables = scenarios.facts, [np.zeros((0, scenarios.size), np.bool_)]
@@ -66,7 +82,7 @@ class Binder:
 
     def varying(self, scenarios: ScenarioBatch, objects: Numbers, table: str) -> Flags:
         """Like `Bound.flags`: the facts of a table's stand-ins that may differ for other rows of the same tiers."""
-        named, size = scenarios.named(self.shortlists.kinds), scenarios.size
+        named, size = self.named(scenarios), scenarios.size
         wishes = {column.predicate: column.kind for column in self.shortlists.rows[table].columns}
         unnamed = np.zeros(objects.shape, np.bool_)
         unnamed[self.shortlists.slots[table]] = True
@@ -101,3 +117,20 @@ class Binder:
             found = alike.count(exists, dict(zip(variables, np.array(new).T, strict=False)), every)
             counts.update(zip(new, np.broadcast_to(found, len(new)).tolist(), strict=True))
         return np.array([counts[tuple(each)] for each in cases])[case].reshape(shape) > listed
+
+
+def _naming_pools(sources: Sources, shortlists: Shortlists, naming: Collection[str]) -> dict[str, list[Pool]]:
+    """Facts that hold by chance may be many, so they count only for a type that nothing else chooses among."""
+    objects, pools = (
+        sources.objects,
+        [pool for pool in sources.pools if pool.predicate in naming and not pool.looked_up],
+    )
+    found = {
+        kind: [pool for pool in pools if objects.vocabulary.ancestors(kind) & set(objects.kinds(pool.predicate))]
+        for kind in shortlists.kinds
+    }
+    for kind, own in found.items():
+        ranked = kind in shortlists.rows and any(found[column.kind] for column in shortlists.rows[kind].columns)
+        picked = [pool for pool in own if pool.chance is None]
+        own[:] = picked if picked or ranked else own
+    return found

@@ -12,7 +12,7 @@ from ...planner.pddl.syntax import Block
 from ...runtime.errors import LimitError, Place, did_you_mean
 from ...runtime.memo import Memo
 from ..pddl.facts import Fixed, Objects, Relation
-from ..pddl.formulas import predicates
+from ..pddl.formulas import literals, predicates
 from ..pddl.points import Points
 from ..pddl.pool_reading import PoolReader
 from ..pddl.rules import Rules
@@ -91,9 +91,12 @@ def table_world(
             knowing.add(pool.role)
     sources = Sources(roles, objects, reader.fixed, reader.pools, (0 in knowing, knowing != {0}))
     lists = Shortlists(objects, planned.vocabulary.objects, catalog.scales, columns)
-    binder = Binder(sources, planned, drawn, stand_ins.elsewhere, lists)
     rules = Rules(definition, reader.formulas, sides, ends, fixed_sets(reader), hidden)
-    return TableWorld(negotiation, sources, binder, rules, points, lookups, words)
+    binder, knowing_binder = (
+        Binder(sources, planned, drawn, stand_ins.elsewhere, lists, naming)
+        for naming in (_brought_up(rules), [pool.predicate for pool in reader.pools])
+    )
+    return TableWorld(negotiation, sources, (binder, knowing_binder), rules, points, lookups, words)
 
 
 def true_facts(predicate: str, relation: Relation, objects: Objects) -> set[tuple[str, ...]]:
@@ -119,6 +122,18 @@ class _Computed:
 
     def __contains__(self, args: object) -> bool:
         return self._known[args]
+
+
+def _brought_up(rules: Rules) -> set[str]:
+    """The predicates by which a side chooses an object that it is the first to name.
+
+    Were other private facts to shape a shortlist, the partner's offers would follow wishes that it was never told.
+    """
+    found = set()
+    for action in (rules.actions[name] for side in rules.sides for name in side.actions):
+        new = {each for each in action.variables if not rules.in_state(action.precondition, each)}
+        found |= {each.predicate for each in literals(action.precondition) if each.positive and new & set(each.args)}
+    return found
 
 
 def _owners(catalog: Catalog, roles: tuple[str, str]) -> dict[str, int]:

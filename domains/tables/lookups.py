@@ -90,7 +90,10 @@ class FactLookup(Lookup):
     """Given all of a looked-up predicate's arguments but one, it lists that one's values for which the fact holds."""
 
     def __init__(self, pool: Pool) -> None:
-        declared = {str(name)[1:]: kind for name, kind in pool.objects.vocabulary.predicates[pool.predicate]}
+        typed, kinds = pool.objects.vocabulary.predicates[pool.predicate], pool.objects.kinds(pool.predicate)
+        declared = {str(name)[1:]: kind for (name, _), kind in zip(typed, kinds, strict=True)}
+        if len(set(kinds)) == len(kinds) and not any(" " in kind for kind in kinds):
+            declared = {kind: kind for kind in kinds}
         few = [name for name, kind in declared.items() if len(pool.objects.members[kind]) <= _MOST_ANSWERS]
         self._order = list(declared)
         self._listed = few[-1] if few and len(declared) > 1 else None

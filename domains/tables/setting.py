@@ -39,13 +39,15 @@ class Setting(World):
         self,
         negotiation: Negotiation,
         sources: Sources,
-        binder: Binder,
+        binders: tuple[Binder, Binder],
         rules: Rules,
         points: Points,
         lookups: tuple[list[Lookup], list[Lookup]],
         words: Mapping[str, Sequence[str]],
     ) -> None:
         super().__init__(negotiation, sources, lambda: rules, points)
+        binder, self._knowing_binder = binders
+        """The second may use every private fact, as it only tells whether a deal is possible."""
         self.binder = binder
         self.lookups = lookups
         self.situations = Situations(rules)
@@ -90,14 +92,17 @@ class Setting(World):
         return lookup.page(lookup.read_arguments(given, self._spellings), int(page))
 
     def feasible_beyond(self, scenarios: ScenarioBatch, reach: Reach | None = None) -> Flags:
-        """Where a deal is possible with rows that are off the shortlist.
+        """Where a deal is possible with objects that are off the shortlists.
 
         The rows of a tier match the same wishes. A tier is passed over if it gives no deal even when all else
         about its rows is as good as can be. The others are tried a shortlist at a time.
         """
-        found, reach, binder = np.zeros(scenarios.size, np.bool_), reach or self._reach, self.binder
+        found, reach, binder = np.zeros(scenarios.size, np.bool_), reach or self._reach, self._knowing_binder
+        if scenarios.size and not binder.names_like(self.binder):
+            flags = binder.bind(scenarios).flags
+            found |= reach(flags, np.zeros_like(flags))
         for table, rows in binder.shortlists.rows.items() if scenarios.size else ():
-            named = scenarios.named(binder.shortlists.kinds)
+            named = binder.named(scenarios)
             room = len(binder.shortlists.slots[table]) - (named[table] >= 0).sum(axis=0)
             tiers = rows.tiers(named, scenarios.size)
             tiers = tiers.only((room > 0)[tiers.dialogues] & ~found[tiers.dialogues])

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ..sections import Section, Text, Texts, shorthand
+from ..sections import Section, Shorthand, Text, Texts
 
 
 class TableSpec(Section):
@@ -28,10 +28,10 @@ class ScaleSpec(Section):
 
 
 class TableSections(Section):
-    tables: dict[str, Annotated[TableSpec, shorthand("file", str | TableSpec)]] = Field(
+    tables: dict[str, Annotated[TableSpec, Shorthand("file")]] = Field(
         {}, description="By PDDL type: each row is an object of it. Under any other name, a table gives only facts."
     )
-    scales: dict[str, Annotated[ScaleSpec, shorthand("values", Texts | ScaleSpec)]] = Field(
+    scales: dict[str, Annotated[ScaleSpec, Shorthand("values")]] = Field(
         {}, description="Ordered values. A scale that has a PDDL type's name gives that type its objects."
     )
     shortlists: dict[str, Annotated[int, Field(ge=1)]] = Field(

@@ -43,7 +43,7 @@ def say_time(minutes: int) -> list[str]:
     short = f"{dial}:{minute:02}" if minute else str(dial)
     ways = [f"{short} {half}", f"{short}{half}", f"{hour:02}:{minute:02}", f"{dial}:{minute:02}"]
     ways += [f"{dial}:{minute:02} {half}", f"{short} {half.upper()}", f"{short}{half.upper()}"]
-    ways += [f"{short} {half[0]}.m.", f"{dial:02}:{minute:02} {half.upper()}"]
+    ways += [f"{short} {half[0]}.m", f"{dial:02}:{minute:02} {half.upper()}"]
     if not minute and dial == 12:
         return [*ways, "12 o'clock", *(["noon", "midday", "12 noon"] if hour else ["midnight"])]
     ways.append(f"{short} in the {'morning' if hour < 12 else 'afternoon' if hour < 17 else 'evening'}")

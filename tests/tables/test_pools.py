@@ -49,9 +49,9 @@ def test_looked_up_facts_follow_their_weights_and_ignore_other_rows():
     weighted = ("room: {chance: 0.4}", 'room: {chance: 0.4, weights: {"saturday, sunday": 0.25}}')
     domain, grown = stay(weighted), stay(weighted, ("The Grand,north", "Annexe,east,60,no\nThe Grand,north"))
     goals = domain.scenarios(0, range(300)).goals(1)
-    found = [domain.look_up(1, goal, "room", {"h": "hôtel-2"}) for goal in goals]
-    assert found[:5] == [grown.look_up(1, goal, "room", {"h": "Hôtel 2"}) for goal in goals[:5]]
-    weekend = np.array([int(row["n"][-2:]) % 7 in (5, 6) for rows in found for row in rows])
+    found = [domain.look_up(1, goal, "room", {"hotel": "hôtel-2"}) for goal in goals]
+    assert found[:5] == [grown.look_up(1, goal, "room", {"hotel": "Hôtel 2"}) for goal in goals[:5]]
+    weekend = np.array([int(row["night"][-2:]) % 7 in (5, 6) for rows in found for row in rows])
     assert (weekend.sum() / 8 / 300, (~weekend).sum() / 22 / 300) == pytest.approx((0.1, 0.4), abs=0.02)
 
 

@@ -112,7 +112,7 @@ def test_feasible_counts_every_row_of_a_long_table():
             and rate <= int(budget[1:])
             and (parking or "(drives)" not in guest["facts"])
         ]
-        possible = any({"n": night} in domain.look_up(1, agent, "room", {"h": name}) for name in usable)
+        possible = any({"night": night} in domain.look_up(1, agent, "room", {"hotel": name}) for name in usable)
         assert dialogue["feasible"] == possible
         labels.append((possible, dialogue["outcome"]))
     assert labels.count((True, "disagreed")) > 20 < labels.count((False, "disagreed"))
@@ -127,6 +127,19 @@ def test_the_desk_s_choices_do_not_depend_on_what_the_caller_has_not_said(bookin
             assert set(times[max(0, times.index(time) - 1) : times.index(time) + 2]) <= listed
         for date in holding(goal, "accepts-date"):
             assert set(dates[dates.index(date) :][:2]) <= listed
+
+
+def test_an_offer_does_not_follow_tastes_that_were_never_told():
+    domain = stay(
+        ("(drives) (needs", "(drives) (likes ?h - hotel) (needs"),
+        ("(and (offered ?h) (costs ?h ?r)", "(and (offered ?h) (likes ?h) (costs ?h ?r)"),
+        ("      drives:", "      likes: {pick: 2}\n      drives:"),
+    )
+    dialogues = list(corpus.dialogues(domain, 1500))
+    offers = [(moves(each)[1], each["goals"]["guest"]) for each in dialogues if moves(each)[1]["name"] == "offer"]
+    liked = [act["args"][0] in holding(goal, "likes") for act, goal in offers]
+    assert sum(liked) / len(liked) == pytest.approx(2 / 24, abs=0.025)
+    assert sum(each["feasible"] for each in dialogues) > 1.5 * sum(each["outcome"] == "agreed" for each in dialogues)
 
 
 def test_a_dialogue_does_not_depend_on_its_batch(booking, calls):

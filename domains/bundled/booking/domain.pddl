@@ -63,10 +63,11 @@
 
   ; Venue, date and time come in any order, and the desk asks for what is missing. The answer then comes first.
   (:action name-date :parameters (?date - date)
-    :precondition (and (open) (not (and (dated) (timed))) (imply (asked) (placed)) (accepts-date ?date))
+    :precondition (and (open) (not (and (dated) (timed))) (imply (undecided) (not (or (asked) (setback))))
+      (accepts-date ?date))
     :effect (and (forall (?old - date) (not (held ?old))) (held ?date) (not (asked))))
   (:action name-time :parameters (?time - time)
-    :precondition (and (open) (not (timed)) (not (asked)) (accepts-time ?time))
+    :precondition (and (open) (not (timed)) (not (asked)) (imply (undecided) (not (setback))) (accepts-time ?time))
     :effect (held ?time))
   (:action ask-venue :precondition (undecided) :effect (asked))
   (:action ask-date :precondition (and (placed) (not (dated))) :effect (asked))
