@@ -30,6 +30,12 @@ SHAPES = {
 }
 """The Faker methods that `fake` may name, each with a pattern for its values."""
 
+_PROVIDERS = {
+    **dict.fromkeys(("first_name", "last_name", "name"), ["faker.providers.person"]),  # noqa: RUF024
+    "phone_number": ["faker.providers.phone_number"],
+}
+"""All that these methods need. Loading every provider of a locale takes far longer."""
+
 
 @dataclass(frozen=True, eq=False)
 class Detail:
@@ -82,7 +88,7 @@ def _fake_values(method: str, locales: tuple[str, ...], place: Place) -> list[st
     for locale in locales:
         if locale not in AVAILABLE_LOCALES:
             raise place.error(f"Faker has no locale '{locale}'{did_you_mean(locale, AVAILABLE_LOCALES)}")
-        faker = Faker(locale, use_weighting=False)
+        faker = Faker(locale, providers=_PROVIDERS.get(method), use_weighting=False)
         faker.seed_instance(0)
         make = getattr(faker, method)
         values += (" ".join(make().split()) for _ in range(FAKE_VALUES // len(locales)))

@@ -9,7 +9,7 @@ from ...planner.search.graph import Move
 from ...planner.task import Act
 from ...runtime.memo import Memo
 from ..speaking.parsing import Match, TurnMatcher
-from ..speaking.wording import count_wordings, render
+from ..speaking.phrasing import Clause, Cue
 from .ground import GroundDomain
 
 
@@ -34,7 +34,7 @@ def find_ambiguities(
         role, act = said
         found = {
             reading[0][:2]: (text, reading[0])
-            for text in _sample(domain, role, act, tries)
+            for text in dict.fromkeys(_sample(domain, role, act, tries))
             for reading in matchers[role].readings(text)
             if len(reading) == 1
         }
@@ -57,13 +57,11 @@ def find_ambiguities(
 
 
 def _sample(domain: GroundDomain, role: int, act: Act, tries: int) -> Iterator[str]:
-    words = [domain.words[arg] for arg in act.args]
+    """The first and the last wording of each template, which is where parts are left out, and others at random."""
+    rng, clause = random.Random(0), Clause(Cue(act.name), act.args)
     for template in domain.scripts[role].says[act.name]:
-        count = count_wordings(template, words)
-        rng = random.Random(0) if count > tries else None
-        # The first and last wordings take every first and every last option, which is where parts are left out.
-        for number in [0, count - 1, *(rng.randrange(count) for _ in range(tries - 2))] if rng else range(count):
-            yield render(template, act.args, words, number).text
+        for choose in (lambda count: 0, lambda count: count - 1, *[rng.randrange] * (tries - 2)):
+            yield domain.phrasing.write(role, [clause._replace(template=template)], choose).text
 
 
 _DIALOGUES = 2000

@@ -63,6 +63,8 @@ class Clause(NamedTuple):
     values: tuple[str, ...] = ()
     """Those of the cue's details."""
     spans: bool = True
+    template: Template = ()
+    """Default: any of the cue's."""
 
 
 _Request = tuple[int, tuple[Act, ...], bool, str, tuple[Act, ...]]
@@ -177,7 +179,7 @@ class Phrasing:
         for clause in clauses:
             text += " " if text else ""
             templates = self.written[role].get(clause.cue) or self.templates[role][clause.cue]
-            add(templates[choose(len(templates))], clause)
+            add(clause.template or templates[choose(len(templates))], clause)
         return Utterance(text, tuple(spans))
 
     @cached_property

@@ -163,7 +163,8 @@ class TurnWriter:
     def _strings(self, values: Numbers) -> Numbers:
         self._values = grown(self._values, len(self._cues.values))
         for value in np.unique(values[self._values[values] == 0]).tolist():
-            self._values[value] = self._json[orjson.dumps(self._cues.values[value])]
+            # A copy, since orjson's own bytes keep 4 kB of room each.
+            self._values[value] = self._json[bytes(memoryview(orjson.dumps(self._cues.values[value])))]
         return self._values[values]
 
     def _spans(self, text: Numbers, turns: Numbers) -> _Group:
