@@ -1,43 +1,57 @@
-"""The pages of a corpus: a filtered list, one dialogue, and plots."""
+"""The pages of a corpus: a filtered list, one dialogue, plots, and faults."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from ..domains.record import recorded_act
+from ..domains.record import Dialogue, recorded_act
 from ..simulator.results import OUTCOMES
 from . import transcript
-from .filters import FEASIBLE, MARKS, MAX_SEARCH, Filter, human, marks, whole_number
+from .filters import FEASIBLE, MARKS, MAX_SEARCH, Filter, whole_number
 from .guard import new_app
+from .offers import chart_of
 from .pages import Refusal, page
-from .reader import PAGE, Reader
+from .plots import Plots
+from .reader import PAGE, Reader, Selection
+from .search import Excerpt
+from .tags import first_fault, outline_of, turn_tags
 
 Query = Mapping[str, str]
 
-_MOST_STEPS_BACK = 50
+_MOST_EXCERPTS = 2
+
+
+class Match(NamedTuple):
+    """A place where a dialogue meets the filter."""
+
+    turn: int | None
+    excerpt: Excerpt
 
 
 def corpus_app(file: str | Path, url: str | None = None) -> web.Application:
     """`url` is the address that people use, if it has a name other than localhost."""
-    app, reader = new_app(url), Reader(file)
-    reader.find(Filter(), 1, PAGE + 1)  # A file that is no corpus is refused before the server starts.
+    app, reader = new_app(url), Reader(file)  # A file that is no corpus is refused before the server starts.
     thread = ThreadPoolExecutor(1, "reader")
 
-    def handler(show: Callable[[Reader, Filter, Query], web.Response]) -> Handler:
-        def fresh(query: Query) -> web.Response:
+    def handler(show: Callable[[_Pages, Query], web.Response]) -> Handler:
+        def fresh(wanted: Filter, query: Query) -> web.Response:
             nonlocal reader
             if reader.stale:
                 reader = Reader(file)
-            return show(reader, Filter.from_query(query), query)
+            return show(_Pages(reader, wanted), query)
 
         async def handle(request: web.Request) -> web.Response:
             query = {**request.query, **request.match_info}
-            return await asyncio.get_running_loop().run_in_executor(thread, fresh, query)
+            wanted = Filter.from_query(query, request.query.getall("has", ()))
+            return await asyncio.get_running_loop().run_in_executor(thread, fresh, wanted, query)
 
         return handle
 
@@ -45,67 +59,118 @@ def corpus_app(file: str | Path, url: str | None = None) -> web.Application:
         thread.shutdown(cancel_futures=True)
 
     app.on_cleanup.append(stop)
-    pages = {"/": _dialogues, "/dialogues/{number}": _dialogue, "/plots": _plots}
+    pages = {
+        "/": _Pages.dialogues,
+        "/dialogues/{number}": _Pages.dialogue,
+        "/plots": _Pages.plots,
+        "/faults": _Pages.faults,
+    }
     app.add_routes([web.get(path, handler(show)) for path, show in pages.items()])
     return app
 
 
-def _page(template: str, reader: Reader, wanted: Filter, **values: object) -> web.Response:
-    def link(path: str, **more: object) -> str:
-        """An address that keeps the filter."""
-        query = urlencode({name: value for name, value in (wanted.query | more).items() if value not in ("", None)})
+def _marks(dialogue: Dialogue) -> Counter[str]:
+    """How many turns have each of MARKS."""
+    return Counter(tag.value for turn in outline_of(dialogue).turns for tag in turn_tags(turn) if tag.kind == "mark")
+
+
+class _Pages:
+    def __init__(self, reader: Reader, wanted: Filter) -> None:
+        self._reader, self._wanted = reader, wanted
+        self._found: Selection = reader.selection(wanted)
+        self._options = reader.meta["options"] if reader.meta else {}
+        sides = [side for key in ("agent", "user") if isinstance(side := self._options.get(key), dict)]
+        self._players = {str(side.get("role")): side.get("name") for side in sides}
+
+    def _link(self, path: str, wanted: Filter | None = None, start: int | None = None) -> str:
+        """An address that keeps the filter, or has another."""
+        query = urlencode([*(wanted or self._wanted).query, *([("from", start)] if start else [])], safe="/:")
         return f"{path}?{query}" if query else path
 
-    options = reader.meta["options"] if reader.meta else {}
-    sides = [side for key in ("agent", "user") if isinstance(side := options.get(key), dict)]
-    agents = options.get("agents")
-    return page(
-        template,
-        file=reader.path.name,
-        count=reader.count,
-        domain=reader.meta and reader.meta["domain"]["name"],
-        players={str(side.get("role")): side.get("name") for side in sides},
-        wanted=wanted,
-        link=link,
-        choices={
-            "outcome": {name: name for name in OUTCOMES},
-            "mark": MARKS,
-            "feasible": FEASIBLE,
-            "agent": {name.lower(): name for name in agents} if isinstance(agents, dict) else {},
-        },
-        acts=sorted(reader.acts),
-        max_search=MAX_SEARCH,
-        marks=marks,
-        human=human,
-        **values,
-    )
+    def _page(self, template: str, **values: object) -> web.Response:
+        reader, agents = self._reader, self._options.get("agents")
+        return page(
+            template,
+            file=reader.path.name,
+            count=reader.count,
+            damage=reader.damage,
+            domain=reader.meta and reader.meta["domain"]["name"],
+            players=self._players,
+            wanted=self._wanted,
+            scan=self._found,
+            link=self._link,
+            choices={
+                "outcome": {name: name for name in OUTCOMES},
+                "mark": MARKS,
+                "feasible": FEASIBLE,
+                "agent": {name.lower(): name for name in agents} if isinstance(agents, dict) else {},
+            },
+            acts=sorted({tag.value for tag in reader.tagger.tags if tag.kind == "act"}),
+            max_search=MAX_SEARCH,
+            marks=_marks,
+            **values,
+        )
 
+    def _matches(self, dialogue: Dialogue) -> Iterator[Match]:
+        if search := self._found.search:
+            yield from (Match(passage.turn, excerpt) for passage, excerpt in search.excerpts(dialogue))
+        outline, turns = outline_of(dialogue), dialogue["turns"]
+        tags = [(tag, position) for position, turn in enumerate(outline.turns) for tag in turn_tags(turn)]
+        tags += filter(None, [first_fault(outline)] if turns else [])
+        for meets in self._wanted.conditions:
+            for tag, position in tags:
+                if meets(tag):
+                    turn = turns[position]
+                    yield Match(position, Excerpt(turn["role"], "", str(tag.value), f" {turn['text'][:200]}"))
 
-def _dialogues(reader: Reader, wanted: Filter, query: Query) -> web.Response:
-    start = whole_number(query, "from") or 1
-    scan, found = reader.find(wanted, start, PAGE + 1)
-    trail = query.get("back", "").split()[-_MOST_STEPS_BACK:]  # Under a filter, only this tells where pages began.
-    before = (whole_number({"back": trail[-1]}, "back") if trail else 1) if wanted.query else max(1, start - PAGE)
-    previous = {"from": before, "back": " ".join(trail[:-1])} if start > 1 else None
-    following = None
-    if len(found) > PAGE:
-        following = {"from": found[PAGE][0], "back": " ".join([*trail, str(start)]) if wanted.query else ""}
-    return _page("dialogues.html", reader, wanted, scan=scan, found=found[:PAGE], previous=previous, next=following)
+    def _excerpts(self, dialogue: Dialogue) -> list[Excerpt]:
+        """What a row shows: where the dialogue meets the filter, or else how it begins."""
+        by_place: dict[object, Excerpt] = {}
+        for turn, excerpt in self._matches(dialogue):
+            by_place.setdefault(excerpt.label if turn is None else turn, excerpt)
+        opening = [Excerpt("", turn["text"][:200]) for turn in dialogue["turns"][:_MOST_EXCERPTS]]
+        return list(by_place.values())[:_MOST_EXCERPTS] or opening
 
+    def dialogues(self, query: Query) -> web.Response:
+        start, found = whole_number(query, "from") or 1, self._found
+        found.advance(lambda: len([*islice(found.starting_at(start), PAGE + 1)]) > PAGE)
+        numbers = [*islice(found.starting_at(start), PAGE + 1)]
+        earlier = [*islice(found.before(start), PAGE)] if found.done or found.reached >= start else []
+        rows = [(number, each := self._reader.dialogue(number), self._excerpts(each)) for number in numbers[:PAGE]]
+        following = numbers[PAGE] if len(numbers) > PAGE else None
+        return self._page("dialogues.html", rows=rows, previous=min(earlier, default=None), next=following)
 
-def _dialogue(reader: Reader, wanted: Filter, query: Query) -> web.Response:
-    number = whole_number(query, "number") or 0
-    if number and not reader.shown(number):
-        scan, _ = reader.find(Filter(), number, 1)
-        if not scan.done:
-            return _page("seeking.html", reader, wanted, scan=scan, number=number)
-    if not (dialogue := reader.shown(number)):
-        raise Refusal(404, f"{reader.path.name} has no dialogue {number:,}.")
-    goals = {role: transcript.goal_words(dialogue, role, reader.domain) for role in dialogue["goals"]}
-    parts = {"pieces": transcript.pieces, "statements": transcript.statements, "act_of": recorded_act}
-    return _page("dialogue.html", reader, wanted, number=number, dialogue=dialogue, goals=goals, **parts)
+    def dialogue(self, query: Query) -> web.Response:
+        number, reader, found = whole_number(query, "number") or 0, self._reader, self._found
+        if next(found.starting_at(number + 1), None) is None:
+            found.advance(lambda: found.reached >= number)
+        if not (number and (number <= found.reached or not found.done)):
+            raise Refusal(404, reader.damage or f"{reader.path.name} has no dialogue {number:,}.")
+        if number > found.reached:
+            return self._page("seeking.html", number=number)
+        dialogue = reader.dialogue(number)
+        task = reader.task if reader.task and reader.task.name == dialogue["domain"] else None
+        return self._page(
+            "dialogue.html",
+            number=number,
+            dialogue=dialogue,
+            goals={role: transcript.goal_words(task, role, goal) for role, goal in dialogue["goals"].items()},
+            chart=chart_of(dialogue, task),
+            matched={match.turn for match in self._matches(dialogue)},
+            previous=next(found.before(number), None),
+            next=next(found.starting_at(number + 1), None),
+            show=transcript,
+            act_of=recorded_act,
+        )
 
+    def _counted(self) -> Plots:
+        self._found.advance()
+        return Plots(self._found.tally(), [*self._reader.dialogue(1)["goals"]], self._players)
 
-def _plots(reader: Reader, wanted: Filter, query: Query) -> web.Response:
-    scan, tally = reader.tally(wanted)
-    return _page("plots.html", reader, wanted, scan=scan, figures=tally.figures(), plots=tally.plots())
+    def plots(self, query: Query) -> web.Response:
+        counted = self._counted()
+        return self._page("plots.html", tab="Plots", figures=counted.figures(), plots=counted.overview())
+
+    def faults(self, query: Query) -> web.Response:
+        counted = self._counted()
+        return self._page("plots.html", tab="Faults", figures=counted.figures(), plots=counted.faults())

@@ -1,22 +1,24 @@
 """Which dialogues a reader wants to see."""
 
+import math
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
+from urllib.parse import quote, unquote
 
-from ..domains.record import Dialogue
 from ..runtime.errors import MAX_NUMBER
 from .pages import Refusal
+from .tags import KINDS, NUMERIC, Tag
 
 MAX_SEARCH = 200
 
 MARKS = {"violation": "A violation", "unclear": "An unclear turn", "detour": "A detour"}
 FEASIBLE = {"yes": "Feasible", "no": "Not feasible"}
 
-_WRITTEN_AS_IS = re.compile(r"[a-z0-9 ().,:;!?_-]+")
-"""Characters that JSON can escape only with \\u."""
+Condition = Callable[[Tag], bool]
+"""A dialogue meets it if any of its tags does."""
 
 
 def whole_number(query: Mapping[str, str], name: str) -> int | None:
@@ -26,28 +28,44 @@ def whole_number(query: Mapping[str, str], name: str) -> int | None:
     return int(text) if text else None
 
 
-def human(dialogue: Mapping[str, Any]) -> Mapping[str, Any]:
-    """What a human evaluation adds to a record. Nothing in it has been checked."""
-    found = dialogue.get("human")
-    return found if isinstance(found, dict) else {}
+class Has(NamedTuple):
+    """What one bar of a plot counts: the tags of a kind and an owner, with a value from `low` to `high`."""
 
+    kind: str
+    owner: str
+    low: str | float
+    high: str | float
 
-def marks(dialogue: Dialogue) -> dict[str, int]:
-    """How many turns have each of MARKS."""
-    turns = dialogue["turns"]
-    return {
-        "violation": sum([turn.get("violation", False) for turn in turns]),
-        "unclear": sum([turn["act"] is None for turn in turns]),
-        "detour": sum([turn.get("detour", False) for turn in turns]),
-    }
+    @classmethod
+    def parse(cls, text: str) -> "Has":
+        """From KIND/OWNER/VALUE, or KIND/OWNER/LOW/HIGH."""
+        try:
+            kind, owner, *values = map(unquote, text.split("/"))
+            ends = [int(x) if x.isdecimal() else float(x) for x in values] if kind in NUMERIC else values
+            if kind in KINDS and len(ends) in (1, 2):
+                return cls(kind, owner, ends[0], ends[-1])
+        except ValueError:
+            pass
+        raise Refusal(400, f"'has' must be like act/server/thank or score/buyer/0/5, not '{text[:60]}'.")
+
+    def __str__(self) -> str:
+        parts = self[:3] if self.low == self.high else self
+        return "/".join(quote(str(part), safe=":") for part in parts)
+
+    @property
+    def words(self) -> str:
+        value = self.low if self.low == self.high else f"{self.low} to {self.high}"
+        return KINDS[self.kind].format(owner=self.owner, value=value)
+
+    def covers(self, tag: Tag) -> bool:
+        return tag[:2] == self[:2] and self.low <= tag.value <= self.high
 
 
 @dataclass(frozen=True)
 class Filter:
-    """A dialogue must meet every field that is set. Letter case never matters."""
+    """A dialogue must meet every field that is set. Letter case matters only in `has`."""
 
     text: str = ""
-    """In a turn, a goal's fact or the id."""
     outcome: str = ""
     act: str = ""
     mark: str = ""
@@ -55,58 +73,51 @@ class Filter:
     agent: str = ""
     shortest: int | None = None
     longest: int | None = None
+    has: tuple[Has, ...] = ()
 
     @classmethod
-    def from_query(cls, query: Mapping[str, str]) -> "Filter":
-        texts = {each.name: query.get(each.name, "").strip().lower() for each in fields(cls) if each.default == ""}
+    def from_query(cls, query: Mapping[str, str], has: Sequence[str] = ()) -> "Filter":
+        texts = {name: query.get(name, "").strip().lower() for name in _CHOICES}
         for name, known in (("mark", MARKS), ("feasible", FEASIBLE)):
             if texts[name] and texts[name] not in known:
                 raise Refusal(400, f"'{name}' must be one of: {', '.join(known)}.")
-        if len(texts["text"]) > MAX_SEARCH:
+        if len(text := query.get("text", "").strip()) > MAX_SEARCH:
             raise Refusal(400, f"A search may hold at most {MAX_SEARCH} characters.")
-        return cls(**texts, shortest=whole_number(query, "shortest"), longest=whole_number(query, "longest"))
+        lengths = {name: whole_number(query, name) for name in ("shortest", "longest")}
+        return cls(text, **texts, **lengths, has=tuple(dict.fromkeys(map(Has.parse, has))))  # pyright: ignore[reportArgumentType]
 
     @property
-    def query(self) -> dict[str, object]:
-        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) not in ("", None)}
+    def query(self) -> list[tuple[str, str]]:
+        single = [(each.name, getattr(self, each.name)) for each in fields(self) if each.name != "has"]
+        pairs = [*single, *(("has", each) for each in self.has)]
+        return [(name, str(value)) for name, value in pairs if value not in ("", None)]
 
-    def matches(self, dialogue: Dialogue) -> bool:
-        turns = dialogue["turns"]
-        return (
-            self.outcome in ("", dialogue["outcome"])
-            and (self.shortest or 0) <= len(turns) <= (MAX_NUMBER if self.longest is None else self.longest)
-            and self.feasible in ("", "yes" if dialogue["feasible"] else "no")
-            and (not self.agent or self.agent == str(human(dialogue).get("agent")).lower())
-            and (not self.act or any((act := turn["act"]) and act["name"].lower() == self.act for turn in turns))
-            and (not self.mark or marks(dialogue)[self.mark] > 0)
-            and (not self.text or self._mentions(dialogue))
-        )
+    def narrowed(self, has: Has) -> "Filter":
+        """This filter, for only those dialogues that a bar counts. The form's own fields are used where they can be."""
+        if has.kind == "outcome" and str(has.low).islower():
+            return replace(self, outcome=str(has.low))
+        if has.kind == "length":
+            return replace(self, shortest=int(has.low), longest=int(has.high))
+        return self if has in self.has else replace(self, has=(*self.has, has))
 
-    def _mentions(self, dialogue: Dialogue) -> bool:
-        facts = (fact for goal in dialogue["goals"].values() for fact in goal["facts"])
-        return self.text in "\0".join([dialogue["id"], *facts, *(turn["text"] for turn in dialogue["turns"])]).lower()
+    def without(self, has: Has) -> "Filter":
+        return replace(self, has=tuple(each for each in self.has if each != has))
 
     @cached_property
-    def might_match(self) -> Callable[[bytes], bool]:
-        """Rules out most lines of JSON that cannot match, far faster than they could be parsed."""
-        exact = [f'"{self.outcome}"'] if self.outcome else []
-        exact += ["null" if self.mark == "unclear" else f'"{self.mark}"'] if self.mark else []
-        exact += ["false"] if self.feasible == "no" else []
-        words = [word.encode(errors="replace") for word in exact]
-        parts = (max(_WRITTEN_AS_IS.findall(text), key=len, default="") for text in (self.text, self.act, self.agent))
-        # Lower case turns a dotted I and the Kelvin sign into ASCII letters, which `bytes.lower` does not.
-        lowered, odd = [part.encode() for part in parts if part], ("\u0130".encode(), "\u212a".encode())
-        shortest = self.shortest or 0
+    def conditions(self) -> list[Condition]:
+        """All but the search."""
+        conditions = [each.covers for each in self.has]
+        conditions += (_named(kind, value) for kind in _CHOICES if (value := getattr(self, kind)))
+        if (self.shortest, self.longest) != (None, None):
+            conditions.append(
+                Has("length", "", self.shortest or 0, math.inf if self.longest is None else self.longest).covers
+            )
+        return conditions
 
-        def check(line: bytes) -> bool:
-            for word in words:
-                if word not in line:
-                    return b"\\" in line and b"\\u00" in line
-            if shortest and line.count(b'"spans"') < shortest:
-                return b"\\" in line and b"\\u00" in line
-            for word in lowered:
-                if word not in line.lower():
-                    return (b"\\" in line and b"\\u" in line) or (not line.isascii() and any(x in line for x in odd))
-            return True
 
-        return check
+_CHOICES = ("outcome", "act", "mark", "feasible", "agent")
+"""The fields that name a value of the kind of tag of the same name, whoever owns it."""
+
+
+def _named(kind: str, value: str) -> Condition:
+    return lambda tag: tag.kind == kind and tag.value.lower() == value

@@ -2,30 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from ..domains.bargain.division import ITEMS, NO_DEAL, SELECTION, format_split
-from ..domains.bargain.division_domain import Division
 from ..runtime.errors import ForetalkError
-from ..simulator.caller import Failure
+from .forms import CHANGES, MAX_COMMENT, MAX_MESSAGE, RATINGS, Change, Form, rating_in, text_in
 from .guard import new_app, read_form
 from .pages import Refusal, page
 from .partners import Partners
 from .screen import Screen, screen_of
-from .study import LEFT, Sitting, Study
-
-MAX_MESSAGE = 500
-MAX_COMMENT = 1_000
-RATINGS = ("Very poor", "Poor", "Fair", "Good", "Very good")
+from .study import Study
 
 _LONGEST_POLL = 25
 _COOKIE_SECONDS = 365 * 24 * 3600
-_CONTROLS = dict.fromkeys((*range(32), *range(127, 160)), " ")
-
-Form = Mapping[str, str]
+_LIMITS = {"max_message": MAX_MESSAGE, "max_comment": MAX_COMMENT, "ratings": RATINGS}
 
 _log = logging.getLogger(__name__)
 
@@ -45,10 +37,11 @@ def study_app(study: Study, url: str | None = None) -> web.Application:
             web.post("/join", pages.join),
             web.post("/return", pages.come_back),
             web.post("/sign-out", pages.sign_out),
-            web.post("/say", pages.action(_say, "speak")),
-            web.post("/state", pages.action(_state, "state")),
-            web.post("/leave", pages.action(_leave, "speak")),
-            web.post("/rate", pages.action(_rate, "rate")),
+            web.post("/go-on", pages.go_on),
+            web.post("/rate", pages.rate),
+            web.get("/rating", pages.last_rating),
+            web.post("/rating", pages.rate_again),
+            *(web.post(path, partial(pages.change, change)) for path, change in CHANGES.items()),
         ]
     )
     return app
@@ -72,44 +65,6 @@ def _home() -> web.Response:
     return web.Response(status=303, headers={"Location": "/"})
 
 
-def _text(form: Form, field: str, limit: int) -> str:
-    text = " ".join(form.get(field, "").translate(_CONTROLS).split())
-    if len(text) > limit:
-        raise Refusal(413, f"That is {len(text):,} characters, and the limit is {limit:,}.")
-    return text
-
-
-def _choice(form: Form, field: str, numbers: range, problem: str) -> int:
-    if form.get(field, "") not in map(str, numbers):
-        raise Refusal(400, problem)
-    return int(form[field])
-
-
-def _say(study: Study, sitting: Sitting, screen: Screen, form: Form) -> None:
-    text = SELECTION if screen.items and "finish" in form else _text(form, "text", MAX_MESSAGE)
-    if not text:
-        raise Refusal(400, "Type a message first.")
-    study.hear(sitting, text)
-    study.save(sitting)
-
-
-def _state(study: Study, sitting: Sitting, screen: Screen, form: Form) -> None:
-    ranges = (range(item.number + 1) for item in screen.items)
-    taken = (_choice(form, *each, "Choose how many of each you take.") for each in zip(ITEMS, ranges, strict=True))
-    study.hear(sitting, NO_DEAL if "no-deal" in form else format_split(list(taken)))
-    study.save(sitting)
-
-
-def _leave(study: Study, sitting: Sitting, screen: Screen, form: Form) -> None:
-    study.hear(sitting, Failure(LEFT))
-    study.save(sitting)
-
-
-def _rate(study: Study, sitting: Sitting, screen: Screen, form: Form) -> None:
-    rating = _choice(form, "rating", range(1, len(RATINGS) + 1), "Choose a rating.") if screen.can_rate else None
-    study.rate(sitting, rating, _text(form, "comment", MAX_COMMENT))
-
-
 class _Pages:
     def __init__(self, study: Study, secure: bool) -> None:
         self._study, self._secure = study, secure
@@ -119,24 +74,34 @@ class _Pages:
     async def _participant(self, request: web.Request) -> int | None:
         return await self.partners.run(self._study.participant, request.cookies.get(self._cookie, ""))
 
+    async def _signed_in(self, request: web.Request) -> int:
+        if (participant := await self._participant(request)) is None:
+            raise Refusal(403, "You are not signed in. This page needs its cookie.")
+        return participant
+
     def _screen(self, participant: int) -> Screen | None:
         sitting = self._study.sitting(participant)
-        return sitting and screen_of(self._study, sitting)
+        return sitting and screen_of(self._study.domain, sitting)
 
-    def _welcome(self, status: int = 200) -> web.Response:
-        domain = self._study.domain
-        about = "You and a partner share out books, hats and balls." if isinstance(domain, Division) else domain.about
-        return page("welcome.html", status, n=self._study.n, about=about, unknown_code=status != 200)
+    def _welcome(self, wrong_code: str | None = None) -> web.Response:
+        status = 200 if wrong_code is None else 403
+        return page("welcome.html", status, n=self._study.n, about=self._study.domain.about, wrong_code=wrong_code)
+
+    async def _show(self, participant: int, status: int = 200, draft: str = "", notice: str = "") -> web.Response:
+        """The participant's dialogue as it stands. `draft` fills the box that they type in."""
+        screen = await self.partners.run(self._screen, participant)
+        rated = await self.partners.run(self._study.last_rated, participant)
+        shared = {"n": self._study.n, "last_rating": rated and rated.rating, "notice": notice, **_LIMITS}
+        if screen is None:
+            return page("thanks.html", status, participant=participant, **shared)
+        if screen.phase == "wait":
+            self.partners.answer(participant)
+        return page("talk.html", status, screen=screen, draft=draft or screen.draft, **shared)
 
     async def home(self, request: web.Request) -> web.Response:
         if (participant := await self._participant(request)) is None:
             return self._welcome()
-        if (screen := await self.partners.run(self._screen, participant)) is None:
-            return page("thanks.html", n=self._study.n, participant=participant)
-        if screen.phase == "wait":
-            self.partners.answer(participant)
-        limits = {"max_message": MAX_MESSAGE, "max_comment": MAX_COMMENT}
-        return page("talk.html", screen=screen, n=self._study.n, ratings=RATINGS, **limits)
+        return await self._show(participant, draft=request.query.get("example", "")[:MAX_MESSAGE])
 
     async def wait(self, request: web.Request) -> web.Response:
         """Leads home once the agent has spoken, or before a proxy would give up."""
@@ -167,28 +132,64 @@ class _Pages:
         return self._admit(code)
 
     async def come_back(self, request: web.Request) -> web.Response:
-        code = "".join(filter(str.isalnum, (await read_form(request)).get("code", "").upper()))
+        typed = (await read_form(request)).get("code", "")
+        code = "".join(filter(str.isalnum, typed.upper()))
         known = await self.partners.run(self._study.participant, code) is not None
-        return self._admit(code) if known else self._welcome(403)
+        return self._admit(code) if known else self._welcome(typed)
 
     async def sign_out(self, request: web.Request) -> web.Response:
         response = _home()
         response.del_cookie(self._cookie)
         return response
 
-    def action(self, change: Callable[[Study, Sitting, Screen, Form], None], phase: str) -> Handler:
-        """A handler that makes a change only at the step for which its form was shown."""
+    async def go_on(self, request: web.Request) -> web.Response:
+        self.partners.answer(participant := await self._signed_in(request))
+        self.partners.hurry(participant)
+        return _home()
 
-        def apply(participant: int, form: Form) -> None:
+    async def change(self, change: Change, request: web.Request) -> web.Response:
+        """A refused message comes back in the page, so that it is never lost."""
+        participant, form = await self._signed_in(request), await read_form(request)
+        try:
+            await self.partners.run(self._change, change, participant, form)
+        except Refusal as refusal:
+            return await self._show(participant, refusal.status, form.get("text", ""), str(refusal))
+        except ForetalkError as error:
+            _log.warning("%s", error)
+            return await self._show(participant, 503, form.get("text", ""), str(_unavailable()))
+        self.partners.hurry(participant)  # Any time to correct an earlier message is over.
+        return _home()
+
+    def _change(self, change: Change, participant: int, form: Form) -> None:
+        """Make a change only at the step for which its form was shown."""
+        sitting = self._study.sitting(participant)
+        screen = sitting and screen_of(self._study.domain, sitting)
+        if sitting and screen and screen.step == form.get("step") and screen.phase in change.phases:
+            change.apply(sitting, screen, form)
+            self._study.save(sitting)
+        elif (text := text_in(form, "text", MAX_MESSAGE)) and not (screen and screen.has_just_got(text)):
+            raise Refusal(409, f"Not sent: “{text}”. The conversation had moved on, perhaps in another browser or tab.")
+
+    async def rate(self, request: web.Request) -> web.Response:
+        def rate(participant: int, form: Form) -> None:
             if sitting := self._study.sitting(participant):
-                screen = screen_of(self._study, sitting)
-                if (screen.phase, screen.step) == (phase, form.get("step")):
-                    change(self._study, sitting, screen, form)
+                screen = screen_of(self._study.domain, sitting)
+                if (screen.phase, screen.step) == ("rate", form.get("step")):
+                    rating = rating_in(form) if screen.can_rate else None
+                    self._study.rate(sitting.row, rating, text_in(form, "comment", MAX_COMMENT))
 
-        async def handle(request: web.Request) -> web.Response:
-            if (participant := await self._participant(request)) is None:
-                raise Refusal(403, "You are not signed in. This page needs its cookie.")
-            await self.partners.run(apply, participant, await read_form(request))
+        await self.partners.run(rate, await self._signed_in(request), await read_form(request))
+        return _home()
+
+    async def last_rating(self, request: web.Request) -> web.Response:
+        if (row := await self.partners.run(self._study.last_rated, await self._signed_in(request))) is None:
             return _home()
+        return page("rating.html", position=row.position, rating=row.rating, comment=row.comment, **_LIMITS)
 
-        return handle
+    async def rate_again(self, request: web.Request) -> web.Response:
+        row = await self.partners.run(self._study.last_rated, await self._signed_in(request))
+        form = await read_form(request)
+        if row is None or form.get("position") != str(row.position):
+            raise Refusal(409, "Only your latest rating can be changed.")
+        await self.partners.run(self._study.rate, row, rating_in(form), text_in(form, "comment", MAX_COMMENT))
+        return _home()

@@ -1,6 +1,7 @@
 """Asking agents for replies while many people wait, at a pace that does not tell which agent it is."""
 
 import asyncio
+import copy
 import logging
 import queue
 import secrets
@@ -9,23 +10,30 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
-from typing import TypeVar
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
 
 from ..domains.transcript import printable
-from ..planner import Act
+from ..domains.view import Reply, View
 from ..runtime.errors import ForetalkError
-from ..simulator import View
-from ..simulator.caller import Caller, Failure
+from ..simulator.caller import Caller
+from ..simulator.protocol import Failure
+from .sitting import Sitting
 from .study import Study
 
 SHORTEST_WAIT = 0.6
 """Seconds. It covers differences that are too small or too irregular to be measured."""
+TIME_TO_CORRECT = 4.0
+"""The seconds for which a person sees how their free text was read, before the agent is asked."""
 
 T = TypeVar("T")
-_Question = tuple[View, "Future[str | Act | Failure]"]
 
 _log = logging.getLogger(__name__)
+
+
+class _Question(NamedTuple):
+    view: View
+    reply: "Future[Reply | Failure]"
 
 
 class Pace:
@@ -40,20 +48,27 @@ class Pace:
     def note(self, agent: str, took: float) -> None:
         self._recent[agent].append(took)
 
-    def wait(self, agent: str, took: float) -> float:
-        """The seconds, from the question, after which a reply that took so long may be shown."""
+    def wait(self, agent: str | None, took: float) -> float:
+        """The seconds, from the question, after which a reply may be shown. A stock answer has no `agent`."""
         others = [secrets.choice(times) for name, times in self._recent.items() if name != agent]
-        return max(took, SHORTEST_WAIT, *others) if others else took
+        return max(took, SHORTEST_WAIT, *others) if len(self._recent) > 1 else took
+
+
+def _afresh(view: View) -> View:
+    """A copy whose `rng` has not been used."""
+    fresh = copy.copy(view)
+    vars(fresh).pop("rng", None)
+    return fresh
 
 
 def _answer_questions(caller: Caller, questions: "queue.SimpleQueue[_Question | None]") -> None:
     """One agent's thread. All who are waiting for that agent form one batch."""
     while True:
         batch = [questions.get(), *(questions.get() for _ in range(questions.qsize()))]
-        asked = [each for each in batch if each and each[1].set_running_or_notify_cancel()]
+        asked = [each for each in batch if each and each.reply.set_running_or_notify_cancel()]
         views = [view for view, _ in asked]
         try:
-            replies = caller.replies(views, lambda position, views=views: replace(views[position]))
+            replies = caller.replies(views, lambda position, views=views: _afresh(views[position]))
         except KeyboardInterrupt:  # No signal reaches this thread, so the agent itself raised it.
             replies = [Failure("KeyboardInterrupt")] * len(views)
         for (_, future), reply in zip(asked, replies, strict=True):
@@ -69,10 +84,12 @@ class Partners:
         self._study = study
         self._pace = Pace(study.first_waits)
         self._referee_thread = ThreadPoolExecutor(1, "referee")
-        self._questions = {name: queue.SimpleQueue[_Question | None]() for name in study.callers}
+        self._questions = {name: queue.SimpleQueue[_Question | None]() for name in study.partners}
         self._answers: dict[int, asyncio.Task[bool]] = {}
-        for name, caller in study.callers.items():
-            threading.Thread(target=_answer_questions, args=(caller, self._questions[name]), daemon=True).start()
+        self._impatient: dict[int, asyncio.Event] = {}
+        for name, questions in self._questions.items():
+            caller = study.partners[name].caller
+            threading.Thread(target=_answer_questions, args=(caller, questions), daemon=True).start()
 
     async def run(self, function: Callable[..., T], *arguments: object) -> T:
         """Call anything that uses the study."""
@@ -81,34 +98,49 @@ class Partners:
     def answer(self, participant: int) -> "asyncio.Task[bool]":
         """Have the agent speak, if it is its turn and it is not at it already. False means: try again later."""
         if participant not in self._answers:
+            self._impatient[participant] = asyncio.Event()
             self._answers[participant] = asyncio.create_task(self._answer(participant))
         return self._answers[participant]
 
+    def hurry(self, participant: int) -> None:
+        """End a participant's time to correct their last message."""
+        if participant in self._impatient:
+            self._impatient[participant].set()
+
     async def _answer(self, participant: int) -> bool:
-        study = self._study
         try:
-            sitting = await self.run(study.sitting, participant)
-            if sitting is None or sitting.episode.outcome or sitting.episode.speaker == study.role:
-                return True
-            agent, episode, began = sitting.row.agent, sitting.episode, time.monotonic()
-            while episode.speaker != study.role and not episode.outcome:
-                reply = Future[str | Act | Failure]()
-                self._questions[agent].put((await self.run(study.view, sitting, episode.speaker), reply))
-                await self.run(study.hear, sitting, await asyncio.wrap_future(reply))
-            took = time.monotonic() - began
-            if episode.error:
-                cause = printable(episode.error["cause"])
-                _log.warning("%s failed in dialogue %d: %s", agent, sitting.row.number, cause)
-            else:
-                self._pace.note(agent, took)
-            await asyncio.sleep(self._pace.wait(agent, took) - took)
-            await self.run(study.save, sitting)  # Only now, or a second tab would show the reply early.
+            sitting = await self.run(self._study.sitting, participant)
+            if sitting and sitting.agents_turn and sitting.correctable:
+                with suppress(asyncio.TimeoutError):
+                    await asyncio.wait_for(self._impatient[participant].wait(), TIME_TO_CORRECT)
+                if (now := await self.run(self._study.sitting, participant)) is None or now.row != sitting.row:
+                    return True
+            if sitting and sitting.agents_turn:
+                await self._speak(sitting)
+                await self.run(self._study.save, sitting)  # Only now, or a second tab would show the reply early.
             return True
         except ForetalkError as error:
             _log.warning("%s", error)
             return False
         finally:
-            del self._answers[participant]
+            del self._answers[participant], self._impatient[participant]
+
+    async def _speak(self, sitting: Sitting) -> None:
+        """Play the agent's turns, and wait until they may be shown."""
+        agent, asked, began = sitting.row.agent, False, time.monotonic()
+        while sitting.agents_turn:
+            if sitting.episode.answering and not self._study.partners[agent].answers_asides:
+                await self.run(sitting.give_stock_answer)
+            else:
+                question, asked = _Question(await self.run(sitting.loop.view, 0), Future()), True
+                self._questions[agent].put(question)
+                await self.run(sitting.hear_agent, await asyncio.wrap_future(question.reply))
+        took = time.monotonic() - began
+        if error := sitting.episode.error:
+            _log.warning("%s failed in dialogue %d: %s", agent, sitting.row.number, printable(error["cause"]))
+        elif asked:
+            self._pace.note(agent, took)
+        await asyncio.sleep(self._pace.wait(agent if asked else None, took) - took)
 
     async def interrupt(self) -> None:
         """A reply that is still on its way is asked for again after a restart."""

@@ -1,20 +1,31 @@
-"""Counts over dialogues, as the bars of plots."""
+"""Counts of tags, as the bars of plots. Every bar counts dialogues."""
 
-from collections import Counter
-from typing import NamedTuple
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-from ..domains.record import Dialogue
-from .filters import human
+from .filters import Has
+from .tags import BOTH, Tag
 
 _MOST_BARS = 30
-_MOST_COLUMNS = 40
+_MOST_BINS = 16
+
+_FAULTS = {
+    "violation": "went against its own goal",
+    "walked-away": "gave up a feasible deal",
+    "unclear": "was not understood",
+    "error": "failed to reply, or left",
+    "stalled": "ran out of turns",
+    "mismatch": "stated different deals",
+}
 
 
 class Bar(NamedTuple):
     label: str
     value: int
-    query: dict[str, object]
-    """The filter that shows these dialogues, if there is one."""
+    has: Has | None
+    """What it counts. None for an empty bin."""
     style: str = ""
 
 
@@ -22,94 +33,88 @@ class Plot(NamedTuple):
     title: str
     note: str
     bars: list[Bar]
-    upright: bool = False
 
     @property
     def most(self) -> int:
         return max(bar.value for bar in self.bars) or 1
 
 
-class Tally:
-    def __init__(self) -> None:
-        self._outcomes = Counter[str]()
-        self._lengths = Counter[int]()
-        self._acts = Counter[tuple[str, str | None]]()
-        self._violations = Counter[tuple[str, str | None]]()
-        self._scores = Counter[tuple[str, int]]()
-        self._ratings = Counter[tuple[str, int]]()
-        self._feasible = 0
-
-    def add(self, dialogue: Dialogue) -> None:
-        turns = dialogue["turns"]
-        self._outcomes[dialogue["outcome"]] += 1
-        self._lengths[len(turns)] += 1
-        self._feasible += dialogue["feasible"]
-        self._acts.update([(turn["role"], (act := turn["act"]) and act["name"]) for turn in turns])
-        for turn in turns:
-            if turn.get("violation"):
-                self._violations[turn["role"], (act := turn["act"]) and act["name"]] += 1
-        if "scores" in dialogue:
-            self._scores.update(dialogue["scores"].items())
-        if "human" in dialogue and isinstance(rating := human(dialogue).get("rating"), int):
-            self._ratings[str(human(dialogue).get("agent")), rating] += 1
-
-    @property
-    def count(self) -> int:
-        return self._outcomes.total()
+class Plots:
+    def __init__(self, tally: Mapping[Tag, int], roles: list[str], players: Mapping[str, object]) -> None:
+        """`players` names the agents of those `roles` that had one."""
+        self._counts = defaultdict[str, dict[str, dict[Any, int]]](lambda: defaultdict(dict))
+        for (kind, owner, value), count in tally.items():
+            self._counts[kind][owner][value] = count
+        self._roles, self._players = roles, players
 
     def figures(self) -> dict[str, str]:
-        count, outcomes = self.count, self._outcomes
+        outcomes = defaultdict(int, self._counts["outcome"][""])
+        count = sum(outcomes.values())
         figures = {"Dialogues": f"{count:,}"}
         if count and not outcomes["unlabelled"]:
-            figures["Claimed deals"] = f"{(outcomes['agreed'] + outcomes['invalid']) / count:.1%}"
             figures["Valid deals"] = f"{outcomes['agreed'] / count:.1%}"
-            figures["Feasible"] = f"{self._feasible / count:.1%}"
-        return figures | ({"Turns per dialogue": f"{self._acts.total() / count:.2f}"} if count else {})
+            figures["Claimed deals"] = f"{(outcomes['agreed'] + outcomes['invalid']) / count:.1%}"
+            figures["Feasible"] = f"{self._counts['feasible'][''].get('yes', 0) / count:.1%}"
+        turns = sum(length * times for length, times in self._counts["length"][""].items())
+        return figures | ({"Turns per dialogue": f"{turns / count:.2f}"} if count else {})
 
-    def plots(self) -> list[Plot]:
-        outcomes = [Bar(name, n, {"outcome": name}, name) for name, n in self._outcomes.most_common()]
-        plots = [
-            Plot("Outcomes", "Dialogues", outcomes),
-            Plot("Length", "Dialogues, by their number of turns", _columns(self._lengths, linked=True), upright=True),
+    def overview(self) -> list[Plot]:
+        return [
+            *self._ranked("outcome", "Outcomes", "Dialogues"),
+            *self._binned("length", "Length", "Dialogues, by their number of turns"),
+            *self._ranked("act", "Acts of {}", "Dialogues with this act"),
+            *self._ranked("mark", "Marked turns of {}", "Dialogues with such a turn"),
+            *self._ranked("violation", "Violations of {}", "Dialogues in which this act broke its goal"),
+            *self._ranked("lookup", "Look-ups of {}", "Dialogues with this look-up"),
+            *self._binned("score", "Score of {}", "Dialogues, with or without a deal"),
+            *self._binned("rating", "Ratings of {}", "Dialogues, from 1 (very poor) to 5"),
         ]
-        for side, role in enumerate(list(dict.fromkeys(role for role, _ in self._acts))[:2]):
+
+    def faults(self) -> list[Plot]:
+        return [
+            *self._ranked("fault", "First faults of {}", "Each lost dialogue counts once"),
+            *self._ranked("violation", "Violations of {}", "Dialogues in which this act broke its goal"),
+            *self._ranked("broke", "What {} went against", "Dialogues"),
+            *self._ranked("why", "Why {} was not understood", "Dialogues"),
+            *self._ranked("error", "Errors of {}", "Dialogues"),
+        ]
+
+    def _owners(self, kind: str) -> Iterator[tuple[str, str, dict[Any, int]]]:
+        """Each with its name in a title and its counts, roles first."""
+        counts = self._counts[kind]
+        for owner in list(dict.fromkeys([*self._roles, *sorted(counts)]))[:_MOST_BARS]:
+            if counts.get(owner):
+                player = self._players.get(owner) if owner != BOTH else None
+                yield owner, f"{owner} ({player})" if player else owner, counts[owner]
+
+    def _style(self, owner: str) -> str:
+        return f"side-{self._roles.index(owner)}" if owner in self._roles[:2] else ""
+
+    def _ranked(self, kind: str, title: str, note: str) -> Iterator[Plot]:
+        for owner, name, counts in self._owners(kind):
             bars = [
-                Bar(act, n, {"act": act}, f"side-{side}")
-                if act
-                else Bar("not understood", n, {"mark": "unclear"}, "unclear")
-                for (speaker, act), n in self._acts.most_common()
-                if speaker == role
+                Bar(
+                    _FAULTS[value] if kind == "fault" else value,
+                    counts[value],
+                    Has(kind, owner, value, value),
+                    value if kind == "outcome" else self._style(owner),
+                )
+                for value in sorted(counts, key=lambda value: (-counts[value], value))[:_MOST_BARS]
             ]
-            plots.append(Plot(f"Acts of {role}", _turns(len(bars)), bars[:_MOST_BARS]))
-        violations = [
-            Bar(f"{role}: {act}", n, {"mark": "violation", "act": act or ""}, "invalid")
-            for (role, act), n in self._violations.most_common(_MOST_BARS)
-        ]
-        plots.append(Plot("Violations", _turns(len(self._violations)), violations))
-        for title, note, counts, span in (
-            ("Score of", "Dialogues, with 0 for no deal", self._scores, (0, 10)),
-            ("Ratings of", "Dialogues, from 1 (very poor) to 5", self._ratings, (1, 5)),
-        ):
-            for owner in list(dict.fromkeys(owner for owner, _ in counts))[:_MOST_BARS]:
-                values = dict.fromkeys(span, 0) | {value: n for (each, value), n in counts.items() if each == owner}
-                plots.append(Plot(f"{title} {owner}", note, _columns(values, linked=False), upright=True))
-        return [plot for plot in plots if plot.bars]
+            cut = f", for the commonest {_MOST_BARS} of {len(counts):,}" if len(counts) > _MOST_BARS else ""
+            yield Plot(title.format(name), note + cut, bars)
 
-
-def _turns(kinds: int) -> str:
-    return "Turns" if kinds <= _MOST_BARS else f"Turns, for the commonest {_MOST_BARS} of {kinds:,}"
-
-
-def _columns(counts: dict[int, int], linked: bool) -> list[Bar]:
-    """A histogram, with wider bins where there would be too many."""
-    if not counts:
-        return []
-    least = min(counts)
-    width = (max(counts) - least) // _MOST_COLUMNS + 1
-    bars = []
-    for low in range(least, max(counts) + 1, width):
-        high = low + width - 1
-        total = sum(n for value, n in counts.items() if low <= value <= high)
-        query: dict[str, object] = {"shortest": low, "longest": high} if linked and total else {}
-        bars.append(Bar(str(low) if width == 1 else f"{low}-{high}", total, query))
-    return bars
+    def _binned(self, kind: str, title: str, note: str) -> Iterator[Plot]:
+        """Histograms, with wider bins where there would be too many."""
+        for owner, name, counts in self._owners(kind):
+            shown = [*counts, 1, 5] if kind == "rating" else list(counts)
+            least, whole = math.floor(min(shown)), all(value == int(value) for value in shown)
+            width = (math.floor(max(shown)) - least) // _MOST_BINS + 1
+            bars = []
+            for low in range(least, math.floor(max(shown)) + 1, width):
+                values = [value for value in counts if low <= value < low + width]
+                label = f"{low} to {low + width - 1}" if whole else f"{low} to under {low + width}"
+                has = Has(kind, owner, min(values), max(values)) if values else None
+                total = sum(map(counts.__getitem__, values))
+                bars.append(Bar(str(low) if whole and width == 1 else label, total, has, self._style(owner)))
+            yield Plot(title.format(name), note, bars)

@@ -1,82 +1,39 @@
-"""Reading a corpus for the page: only as far as a request needs, and a slice of time at once."""
+"""Reading a corpus for the page: once, a slice of time at a request, into an index of its dialogues' tags."""
 
 import os
 import time
-from collections import OrderedDict, deque
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import chain
+from contextlib import suppress
+from functools import cached_property, lru_cache, reduce
+from operator import or_
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import NamedTuple
 
-from ..corpus.reading import corpus_lines, parse_dialogues, parse_json, read_meta, stored_domain
-from ..domains import Domain
+from ..corpus.description import read_meta, task_of
 from ..domains.record import Dialogue
-from ..runtime.errors import ForetalkError, Place
-from .filters import Filter
-from .plots import Tally
+from ..domains.task import Task
+from ..runtime.errors import ForetalkError
+from ..runtime.memo import Memo
+from .blocks import Blocks, lines_of
+from .filters import Condition, Filter
+from .search import Search
+from .tags import Outline, Tag, Tagger, outline_of, read_outlines
 
 PAGE = 25
 SLICE = 1.0
 """The seconds that one request may spend reading. The next one goes on from there."""
 
-K = TypeVar("K")
-V = TypeVar("V")
-Numbered = tuple[int, Dialogue]
-"""Dialogues are numbered from 1."""
-_Entry = tuple[int, bytes] | Dialogue
-"""A numbered line of JSON that is not parsed yet, or a dialogue from another format."""
 
+class Block(NamedTuple):
+    """What is kept of a block. Sets of its dialogues are whole numbers, in which bit i stands for the ith."""
 
-class _Recent(Generic[K, V]):
-    """The entries that were last used."""
-
-    def __init__(self, limit: int) -> None:
-        self.entries = OrderedDict[K, V]()
-        self._limit = limit
-
-    def get(self, key: K, make: Callable[[], V]) -> V:
-        value = self.entries[key] = self.entries.pop(key) if key in self.entries else make()
-        if len(self.entries) > self._limit:
-            self.entries.popitem(last=False)
-        return value
-
-
-class _Cursor:
-    """A place in the file. It remembers the last few entries, so that a reader can step back."""
-
-    def __init__(self, path: Path) -> None:
-        lines = corpus_lines(path)
-        first = next(lines, None)
-        lines = chain([first] if first else [], lines)
-        is_json = first is not None and first[1].lstrip().startswith(b"{")
-        self._entries: Iterator[_Entry] = lines if is_json else parse_dialogues(path, lines)
-        self._behind = deque[_Entry](maxlen=8 * PAGE)
-        self.read = 0
-
-    @property
-    def earliest(self) -> int:
-        return self.read - len(self._behind) + 1
-
-    def entries(self, start: int) -> Iterator[tuple[int, _Entry]]:
-        """From `start`, which is at least `earliest`, or from the first unread one if that comes before it."""
-        yield from enumerate(list(self._behind)[start - self.earliest :], start)
-        for entry in self._entries:
-            self.read += 1
-            self._behind.append(entry)
-            yield self.read, entry
-
-
-class Scan:
-    """The dialogues from a number on that pass a filter, found a slice at a time."""
-
-    def __init__(self, wanted: Filter, start: int, take: Callable[[Numbered], bool]) -> None:
-        """`take` gets each one, and returns whether it has had enough."""
-        self.wanted, self.take = wanted, take
-        self.next = start
-        self.reached = 0
-        """How far into the file it has come."""
-        self.done = False
+    first: int
+    """The number of its first dialogue. A file's first is 1."""
+    size: int
+    members: dict[int, int]
+    """By the number of each tag that occurs in it."""
 
 
 class Reader:
@@ -86,16 +43,24 @@ class Reader:
         self.path = Path(path)
         if self.path.exists() and not self.path.is_file():
             raise ForetalkError(f"{path}: is not a plain file, and the page must be able to read it more than once")
-        self._cursors = [_Cursor(self.path)]
+        self.source = Blocks(self.path)
         self._version = self._stamp()
         self.meta = read_meta(path)
-        self.count = self.meta and self.meta["dialogues"]
-        """Without a description, it is known once the end has been reached."""
-        self.acts = set[str]()
-        """Those seen so far."""
-        self._lists = _Recent[tuple[Filter, int, int], tuple[Scan, list[Numbered]]](16)
-        self._tallies = _Recent[Filter, tuple[Scan, Tally]](8)
-        self._shown = _Recent[int, Dialogue](20 * PAGE)
+        self.tagger = Tagger()
+        self.blocks: list[Block] = []
+        self.indexed = 0
+        """How many dialogues the blocks hold."""
+        self.ended = False
+        self.damage: str | None = None
+        """Why the file cannot be read past them, if it cannot."""
+        self.selection = lru_cache(16)(lambda wanted: Selection(self, wanted))
+        self._lines = lru_cache(4)(lambda number: lines_of(self.source.read(number)))
+        self.dialogue = lru_cache(8 * PAGE)(self._dialogue)
+        while not (self.indexed or self.ended):
+            self.read_on()
+        if not self.indexed:
+            raise ForetalkError(self.damage or f"{path}: holds no dialogues")
+        self.dialogue(1)
 
     def _stamp(self) -> tuple[int, int, int]:
         status = os.stat(self.path)
@@ -105,60 +70,107 @@ class Reader:
     def stale(self) -> bool:
         return not self.path.exists() or self._stamp() != self._version
 
+    @property
+    def count(self) -> int | None:
+        """Without a description, it is known once the end has been reached."""
+        return self.indexed if self.ended else self.meta and self.meta["dialogues"]
+
     @cached_property
-    def domain(self) -> Domain | None:
-        return stored_domain(self.path, self.meta) if self.meta and self.meta["domain"]["files"] else None
+    def task(self) -> Task | None:
+        with suppress(ForetalkError):  # The dialogues can still be shown, with their goals as facts.
+            return task_of(self.path, self.meta, self.dialogue(1))
 
-    def find(self, wanted: Filter, start: int, count: int) -> tuple[Scan, list[Numbered]]:
-        """Up to `count` dialogues. Unless the scan is done, asking again finds more."""
+    def read_on(self) -> None:
+        """Index the next block, or find the end."""
+        outlines: list[Outline] = []
+        try:
+            data = self.source.read(len(self.blocks))
+            self.ended = not data
+            try:
+                outlines = read_outlines(data)
+            except (ValueError, RecursionError):  # The full decoder takes more, and says better what is wrong.
+                for number, line in enumerate(lines_of(data), self.indexed + 1):
+                    outlines.append(outline_of(self.source.parse(line, number)))
+        except ForetalkError as error:
+            self.ended, self.damage = True, str(error)
+        if outlines or not self.ended:
+            self.blocks.append(Block(self.indexed + 1, len(outlines), self.tagger.members(outlines)))
+            self.indexed += len(outlines)
 
-        def begin() -> tuple[Scan, list[Numbered]]:
-            found: list[Numbered] = []
-            return Scan(wanted, start, lambda each: found.append(each) or len(found) == count), found
+    def block_of(self, number: int) -> int:
+        return max(0, bisect_right(self.blocks, number, key=lambda block: block.first) - 1)
 
-        scan, found = self._lists.get((wanted, start, count), begin)
-        self._advance(scan)
-        for number, dialogue in found:
-            self._shown.get(number, lambda dialogue=dialogue: dialogue)
-            self.acts.update(act["name"] for turn in dialogue["turns"] if (act := turn["act"]))
-        return scan, found
+    def _dialogue(self, number: int) -> Dialogue:
+        """One that has been indexed."""
+        lines, first = self._lines(at := self.block_of(number)), self.blocks[at].first
+        if len(lines) != self.blocks[at].size and not self.damage:  # Some line is not one whole record.
+            for position, line in enumerate(lines):
+                self.source.parse(line, first + position)
+        return self.source.parse(lines[number - first], number)
 
-    def shown(self, number: int) -> Dialogue | None:
-        """A dialogue that `find` gave lately."""
-        return self._shown.entries.get(number)
 
-    def tally(self, wanted: Filter) -> tuple[Scan, Tally]:
-        def begin() -> tuple[Scan, Tally]:
-            tally = Tally()
-            return Scan(wanted, 1, lambda each: bool(tally.add(each[1]))), tally
+class Selection:
+    """The dialogues that pass a filter, found a block at a time."""
 
-        scan, tally = self._tallies.get(wanted, begin)
-        self._advance(scan)
-        return scan, tally
+    def __init__(self, reader: Reader, wanted: Filter) -> None:
+        self._reader = reader
+        self.search = Search(wanted.text, reader.task) if wanted.text else None
+        self._conditions = [self._by_number(each) for each in wanted.conditions]
+        self._members: list[int] = []
+        self.count = 0
+        """How many have been found so far."""
+        self.reached = 0
+        """How far into the file it has come."""
+        self._tally, self._tallied = Counter[int](), 0
 
-    def _advance(self, scan: Scan) -> None:
-        if scan.done:
-            return
-        usable = [cursor for cursor in self._cursors if cursor.earliest <= scan.next]
-        cursor = max(usable, key=lambda cursor: cursor.read) if usable else _Cursor(self.path)
-        self._cursors = [each for each in self._cursors if each is not cursor][-5:]
-        self._read(cursor, scan)
-        self._cursors.append(cursor)  # Not after an error, which leaves its place unknown.
+    def _by_number(self, condition: Condition) -> Callable[[int], bool]:
+        tags = self._reader.tagger.tags
+        return Memo[int, bool](lambda number: condition(tags[number])).__getitem__
 
-    def _read(self, cursor: _Cursor, scan: Scan) -> None:
-        deadline, name = time.monotonic() + SLICE, str(self.path)
-        might_match, matches = scan.wanted.might_match, scan.wanted.matches
-        for number, entry in cursor.entries(scan.next):
-            if number >= scan.next:
-                if isinstance(entry, tuple):
-                    dialogue = might_match(entry[1]) and parse_json(Dialogue, entry[1], Place(name, entry[0]))
-                else:
-                    dialogue = entry
-                scan.next = number + 1
-                scan.done = bool(dialogue and matches(dialogue) and scan.take((number, dialogue)))
-            if scan.done or (not number % 256 and time.monotonic() > deadline):
-                scan.reached = number
+    @property
+    def done(self) -> bool:
+        return self._reader.ended and len(self._members) == len(self._reader.blocks)
+
+    def advance(self, enough: Callable[[], bool] = bool) -> None:
+        """Go on for a slice of time. Once there is `enough` to show, the rest is worth only a short wait."""
+        began, reader = time.monotonic(), self._reader
+        while not self.done:
+            if len(self._members) == len(reader.blocks):
+                reader.read_on()
+            if len(self._members) < len(reader.blocks):
+                self._select(len(self._members))
+            if (spent := time.monotonic() - began) > SLICE or (spent > SLICE / 10 and enough()):
                 return
-        if not cursor.read:
-            raise ForetalkError(f"{self.path}: holds no dialogues")
-        scan.done, scan.reached, self.count = True, cursor.read, cursor.read
+
+    def _select(self, at: int) -> None:
+        source, block = self._reader.source, self._reader.blocks[at]
+        members = (1 << block.size) - 1
+        for meets in self._conditions:
+            members &= reduce(or_, map(block.members.__getitem__, filter(meets, block.members)), 0)
+        if self.search and members:
+            members = self.search.among(source.read(at), members, lambda line, i: source.parse(line, block.first + i))
+        self._members.append(members)
+        self.count += members.bit_count()
+        self.reached += block.size
+
+    def _numbers(self, at: int) -> list[int]:
+        digits = f"{self._members[at]:b}"[::-1]
+        return [number for number, digit in enumerate(digits, self._reader.blocks[at].first) if digit == "1"]
+
+    def starting_at(self, start: int) -> Iterator[int]:
+        """The numbers that have been found, from this one on."""
+        blocks = range(self._reader.block_of(start), len(self._members))
+        return (number for at in blocks for number in self._numbers(at) if number >= start)
+
+    def before(self, stop: int) -> Iterator[int]:
+        """The numbers that have been found below this one, nearest first."""
+        blocks = reversed(range(min(self._reader.block_of(stop) + 1, len(self._members))))
+        return (number for at in blocks for number in reversed(self._numbers(at)) if number < stop)
+
+    def tally(self) -> dict[Tag, int]:
+        """For each tag, how many of the dialogues found so far have it."""
+        for block, members in zip(self._reader.blocks[self._tallied :], self._members[self._tallied :], strict=False):
+            for number, tagged in block.members.items():
+                self._tally[number] += (tagged & members).bit_count()
+        self._tallied = len(self._members)
+        return {tag: count for number, tag in enumerate(self._reader.tagger.tags) if (count := self._tally[number])}

@@ -1,17 +1,22 @@
 """All that a participant is shown of a dialogue. The study's pages get this and nothing else."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from ..agents.human import goal_lines, introduction, is_stating, plain_wording, suggestions
-from ..domains.bargain.division import ITEMS, SELECT, goal_numbers
-from ..domains.bargain.division_domain import Division
-from ..domains.record import MAX_UNCLEAR
-from ..simulator.division_referee import DivisionEpisode
-from ..simulator.referee import Said
-from .study import LEFT, Sitting, Study
+from ..agents.human import suggestions
+from ..domains.record import MAX_UNCLEAR, act_records, recorded_act
+from ..domains.task import Action, Control, GoalTable, Task
+from ..planner import Act
+from ..simulator.episode import Said
+from .sitting import LEFT, Sitting
+from .store import Choice
+from .transcript import call_table
 
-Phase = Literal["speak", "wait", "state", "rate"]
+Phase = Literal["speak", "confirm", "wait", "state", "rate"]
+
+_SHOWN_CALLS = 4
+_EFFECTS = {"deal": "This closes the deal.", "end": "This ends the conversation.", None: ""}
 
 
 class Message(NamedTuple):
@@ -19,13 +24,15 @@ class Message(NamedTuple):
     text: str
     note: str = ""
     understood: bool = True
-    ends_talk: bool = False
+    picked: bool = False
+    """Whether the text is the label of a control."""
 
 
-class Item(NamedTuple):
-    name: str
-    number: int
-    value: int
+class Meaning(NamedTuple):
+    """What a message may have meant."""
+
+    words: str
+    warning: str
 
 
 @dataclass(frozen=True)
@@ -35,63 +42,111 @@ class Screen:
     """Sent back with each form, so that a double click or a stale tab changes nothing."""
     phase: Phase
     talking: bool
-    """Whether the participant may yet have to type."""
+    """Whether the participant has a box to type in."""
     introduction: str
     goal: list[str]
-    items: list[Item]
-    """What there is to divide, in object division."""
+    tables: list[GoalTable]
+    lookups: list[Action]
+    found: list[GoalTable]
+    """What the latest look-ups gave, newest first."""
     messages: list[Message]
-    tries_left: int | None
-    """Set after a text that was not understood."""
+    correctable: bool
+    asked: str
+    """The message that waits for one of `meanings` to be chosen."""
+    meanings: list[Meaning]
+    draft: str
+    """A message that the participant has chosen to write again."""
+    why: str
+    """Why the last text was not understood, if it was not."""
+    tries_left: int
+    instruction: str
+    controls: list[Control]
     suggestions: list[str]
+    has_deal: bool
     ending: str
 
     @property
     def can_rate(self) -> bool:
         return any(not message.own for message in self.messages)
 
+    def has_just_got(self, text: str) -> bool:
+        """Whether this is the participant's last message, as it is after a double click."""
+        return text == (self.asked or next((each.text for each in reversed(self.messages) if each.own), None))
 
-def screen_of(study: Study, sitting: Sitting) -> Screen:
-    domain, episode, view = study.domain, sitting.episode, study.view(sitting, study.role)
-    division, stating = isinstance(domain, Division), is_stating(domain, view)
-    phase = "rate" if episode.outcome else "wait" if episode.speaker != study.role else "state" if stating else "speak"
-    own_turns = sum(said.speaker == study.role for said in episode.said)
+
+def screen_of(task: Task, sitting: Sitting) -> Screen:
+    episode, role, view, question = sitting.episode, sitting.role, sitting.view, sitting.question
+    instruction, corrections = task.instruction(view), sitting.corrections
+    own = [said for said in episode.said if said.speaker == role]
+    goal, tables = task.goal_tables(role, view.goal.record)
+    lookups = task.lookups(role)
+    words = {each.name: each.values for lookup in lookups for each in lookup.parameters}
+    calls = [*(call for _, call in view.calls), *sitting.calls][-_SHOWN_CALLS:]
+    labels = {Act(each.name): each.label for each in task.controls(replace(view, history=()))}
+    rewritten = corrections and corrections[-1]["meant"] is None and corrections[-1]["turn"] == len(episode.turns)
+    phase: Phase = "state" if instruction and task.controls(view) else "speak"
+    phase = "rate" if episode.outcome else "confirm" if question else "wait" if sitting.agents_turn else phase
     return Screen(
         position=sitting.row.position,
-        step=f"{sitting.row.position}.{own_turns}",
+        step=f"{sitting.row.position}.{len(own)}" + (f".{len(corrections)}" if corrections else ""),
         phase=phase,
-        talking=not episode.outcome and not stating,
-        introduction=introduction(domain, view.role),
-        goal=goal_lines(view),
-        items=list(map(Item, ITEMS, *goal_numbers(view.goal.vector))) if division else [],
-        messages=[_message(study, said) for said in episode.turns if said.understood or said.speaker == study.role],
-        tries_left=MAX_UNCLEAR - len(view.unclear) if view.unclear else None,
-        suggestions=[] if division else suggestions(domain, view),
-        ending=_ending(study, sitting) if episode.outcome else "",
+        talking=phase == "speak" or (phase == "wait" and not instruction),
+        introduction=task.introduction(role),
+        goal=goal.splitlines(),
+        tables=tables,
+        lookups=lookups,
+        found=[call_table(call, words) for call in reversed(calls)],
+        messages=[
+            _message(task, said, role, labels) for said in episode.turns if said.understood or said.speaker == role
+        ],
+        correctable=sitting.correctable,
+        asked=question["text"] if question else "",
+        meanings=[_meaning(task, role, each) for each in question["choices"]] if question else [],
+        draft=corrections[-1]["text"] if rewritten else "",
+        why=view.why[-1]["sentence"] if view.why else "",
+        tries_left=MAX_UNCLEAR - len(view.unclear),
+        instruction=instruction or "",
+        controls=task.controls(view),
+        suggestions=suggestions(task, view) if phase == "speak" and task.actions(role) else [],
+        has_deal=sitting.has_deal(episode),
+        ending=_ending(sitting) if episode.outcome else "",
     )
 
 
-def _message(study: Study, said: Said) -> Message:
-    own = said.speaker == study.role
-    if isinstance(study.domain, Division):
-        return Message(own, said.text, ends_talk=said.act == SELECT)
-    if said.act is None:
+def _words(task: Task, role: int, acts: Iterable[Act]) -> str:
+    said = [task.wording(role, act) for act in acts if act.kind != "aside"]
+    return " ".join(said) or "A remark that changes nothing"
+
+
+def _message(task: Task, said: Said, role: int, labels: Mapping[Act, str]) -> Message:
+    own = said.speaker == role
+    if not said.understood:
         return Message(own, said.text, "Not understood", understood=False)
-    reading = plain_wording(study.domain, study.domain.roles[said.speaker], said.act) if own else said.text
-    return Message(own, said.text, "" if reading == said.text else f"Taken as: {reading}")
+    if said.act in labels:
+        return Message(own, labels[said.act], picked=True)
+    return Message(own, said.text, f"Taken as: {_words(task, role, said.acts)}" if own and said.read else "")
 
 
-def _ending(study: Study, sitting: Sitting) -> str:
-    """Whether a deal was valid, or feasible, would tell of the agent's goal; why it failed might name it."""
-    episode = sitting.episode
-    if isinstance(episode, DivisionEpisode) and episode.outcome == "agreed":
-        return f"You made a deal, worth {episode.scores[study.role]} to you."
-    if isinstance(episode, DivisionEpisode) and episode.outcome == "invalid":
+def _meaning(task: Task, role: int, choice: Choice) -> Meaning:
+    against = " It goes against your goal." if choice["turn"].get("violation") else ""
+    words = _words(task, role, map(recorded_act, act_records(choice["turn"])))
+    return Meaning(words, f"{_EFFECTS[choice['effect']]}{against}".strip())
+
+
+def _ending(sitting: Sitting) -> str:
+    """Whether a deal was valid, or feasible, would tell of the agent's goal; why the agent failed might name it."""
+    episode, record = sitting.episode, sitting.row.record or sitting.loop.record(0)
+    if episode.outcome == "invalid" and "statements" in record:
         return "No deal: the two statements did not add up."
     if episode.outcome in ("agreed", "invalid"):
-        return "You made a deal."
-    if episode.error == {"role": study.domain.roles[study.role], "cause": LEFT}:
+        score = record.get("scores", {}).get(sitting.view.role)
+        return "You made a deal." if score is None else f"You made a deal, worth {score:g} to you."
+    if episode.error == {"role": sitting.view.role, "cause": LEFT}:
         return "You left this conversation."
-    if episode.outcome == "unclear" and episode.speaker == study.role:
+    if episode.outcome in ("error", "unclear") and episode.speaker != sitting.role:
+        return "Your partner could not answer, so there is no deal. That was not your doing."
+    if episode.outcome == "unclear":
         return f"No deal: {MAX_UNCLEAR} messages in a row were not understood."
+    if episode.outcome == "timeout":
+        return "No deal: the conversation reached its limit of turns."
     return "The conversation ended with no deal."

@@ -7,13 +7,13 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import orjson
-from typing_extensions import TypedDict
+from typing_extensions import NotRequired, TypedDict
 
-from ..corpus.reading import parse_json
-from ..domains.record import Dialogue, Meta, TurnRecord
+from ..domains.record import ActRecord, CallRecord, Dialogue, Meta, TurnRecord
+from ..runtime.decoding import parse_json
 from ..runtime.errors import ForetalkError
 
 FORMAT = 1
@@ -34,10 +34,10 @@ _TABLES = (
         participant INTEGER NOT NULL REFERENCES participants,
         position INTEGER NOT NULL,  -- In that participant's series, from 1.
         agent TEXT NOT NULL,
-        transcript TEXT NOT NULL,  -- JSON: the turns and statements so far.
+        transcript TEXT NOT NULL,  -- JSON: a `Transcript`.
         saves INTEGER NOT NULL DEFAULT 0,
         record TEXT,  -- JSON: the referee's record, once the dialogue has ended.
-        turns INTEGER,  -- As results count them.
+        turns INTEGER,  -- As self-play counts them.
         rating INTEGER,
         comment TEXT,  -- Not null once the participant has moved on.
         started TEXT NOT NULL,
@@ -48,9 +48,42 @@ _TABLES = (
 )
 
 
+Effect = Literal["deal", "end"]
+"""A turn closes a deal, or else ends the dialogue."""
+
+
+class Choice(TypedDict):
+    """One reading of a message, as the referee would judge it."""
+
+    turn: TurnRecord
+    effect: Effect | None
+
+
+class Question(TypedDict):
+    """A message that waits for its writer to say what they meant. The referee's own reading comes first."""
+
+    text: str
+    choices: list[Choice]
+
+
+class Correction(TypedDict):
+    """A person's answer to a `Question`. They confirmed the reading if `meant` equals `read`."""
+
+    turn: int
+    """How many turns came before the message."""
+    text: str
+    read: list[ActRecord]
+    meant: list[ActRecord] | None
+    """None if no reading fitted, so that the message was never played."""
+
+
 class Transcript(TypedDict):
     turns: list[TurnRecord]
     statements: dict[str, list[str]]
+    corrections: NotRequired[list[Correction]]
+    question: NotRequired[Question]
+    calls: NotRequired[list[CallRecord]]
+    """The person's look-ups since their last turn."""
 
 
 class Row(NamedTuple):
@@ -174,11 +207,18 @@ class Store:
         )
 
     def rate(self, row: Row, rating: int | None, comment: str) -> None:
-        statement = "UPDATE dialogues SET rating = ?, comment = ? WHERE number = ? AND comment IS NULL"
-        self._run(statement, rating, comment, row.number)
+        self._run("UPDATE dialogues SET rating = ?, comment = ? WHERE number = ?", rating, comment, row.number)
+
+    def describe(self, meta: Meta) -> None:
+        self._run("UPDATE study SET description = ?", _json(meta))
+        self.meta = meta
 
     def latest(self, participant: int) -> Row | None:
         return next(self._rows("WHERE participant = ? ORDER BY position DESC LIMIT 1", participant), None)
+
+    def last_rated(self, participant: int) -> Row | None:
+        which = "WHERE participant = ? AND rating IS NOT NULL ORDER BY position DESC LIMIT 1"
+        return next(self._rows(which, participant), None)
 
     def rows(self) -> Iterator[Row]:
         """All dialogues, read a few at a time so that a running study is never kept waiting."""

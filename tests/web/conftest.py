@@ -12,9 +12,6 @@ from urllib.parse import urlencode
 import pytest
 from aiohttp import web
 
-from foretalk.language import BuiltinUnderstanding
-from foretalk.language.reading.paraphrases import ParaphraseReader
-
 
 class Page(str):
     status = 200
@@ -32,7 +29,7 @@ class Page(str):
 
     @property
     def examples(self):
-        return self.all('<button type="button">(.*?)</button>')
+        return self.all('<button name="example" value="(.*?)"')
 
     @property
     def goal(self):
@@ -116,11 +113,3 @@ def serve():
             return lambda: Visitor(url)
 
         yield start
-
-
-@pytest.fixture
-def templates_only(monkeypatch):
-    """The built-in understanding without its encoder, which is a download: other wording is unclear."""
-    monkeypatch.delenv("FORETALK_ENCODER", raising=False)
-    monkeypatch.setattr(BuiltinUnderstanding, "paraphrases", ParaphraseReader.__new__(ParaphraseReader))
-    monkeypatch.setattr(ParaphraseReader, "read", lambda *_: None)

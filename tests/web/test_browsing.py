@@ -13,10 +13,14 @@ from foretalk import corpus
 from foretalk.agents import selfplay
 from foretalk.corpus.exports import export
 from foretalk.simulator import Act
-from foretalk.web import corpus_app, reader
-from foretalk.web.filters import Filter
+from foretalk.web import blocks, corpus_app, reader
 
 MARKUP = '<img src=x onerror="alert(1)">'
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 150_000)
 
 
 class Careless:
@@ -38,7 +42,7 @@ def dialogues(run):
 
 
 def whole(visitor, path):
-    for _ in range(10):
+    for _ in range(40):
         if "data-unfinished" not in (page := visitor.get(path)):
             return page
     raise AssertionError(f"{path} makes no progress")
@@ -78,19 +82,6 @@ def test_pages_hold_exactly_the_matching_dialogues(serve, run, dialogues, monkey
     (previous,) = forward[-1].all('rel="prev" href="(.*?)"') or [None]
     assert [page.numbers for page in pages(visitor, previous, "prev")] == [page.numbers for page in forward[-2::-1]]
     assert whole(visitor, f"/plots?{urlencode(query)}").all("<dd>(.*?)</dd>")[0] == str(len(expected))
-
-
-def test_a_line_that_matches_is_never_ruled_out(dialogues):
-    rng = random.Random(0)
-    for _ in range(2000):
-        dialogue = json.loads(json.dumps(rng.choice(dialogues)))
-        text = dialogue["turns"][0]["text"] = "".join(rng.choices("ab K/\"\\<é\u0130\u212a\n😀'", k=8))
-        start = rng.randrange(7)
-        wanted = Filter.from_query({"text": text[start : start + 3], "outcome": dialogue["outcome"], "shortest": "2"})
-        line = json.dumps(dialogue, ensure_ascii=rng.random() < 0.5)
-        line = line.replace(*rng.choice([("/", "\\/"), ("<", "\\u003c"), ("g", "\\u0067"), ("", "")]))
-        assert wanted.matches(json.loads(line))
-        assert wanted.might_match(line.encode()), line
 
 
 def test_a_dialogue_shows_goals_acts_spans_and_violations(serve, run, dialogues, monkeypatch):

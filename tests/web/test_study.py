@@ -17,15 +17,12 @@ from samples import lift
 
 from foretalk import corpus
 from foretalk.agents import PlannerAgent, RandomAgent
-from foretalk.corpus.reading import stored_domain
+from foretalk.corpus.description import stored_domain
 from foretalk.domains import load_domain
 from foretalk.domains.bargain.division import SELECTION, format_split, goal_numbers
-from foretalk.language import describe_goal
 from foretalk.planner import ForetalkError
 from foretalk.web import Study, export_ratings, partners, read_ratings, study_app
 from foretalk.web.store import Store
-
-pytestmark = pytest.mark.usefixtures("templates_only")
 
 STORED = Path(__file__).parent.parent / "fixtures" / "format-1" / "ratings.sqlite"
 MARKUP = '<script>alert(1)</script> "é" & 😀'
@@ -39,6 +36,7 @@ def file(tmp_path):
 @pytest.fixture
 def study(serve, file, monkeypatch):
     monkeypatch.setattr(partners, "SHORTEST_WAIT", 0)
+    monkeypatch.setattr(partners, "TIME_TO_CORRECT", 0)
     return lambda domain, agents, **settings: serve(study_app(Study(domain, agents, file, **settings)))
 
 
@@ -74,7 +72,7 @@ def test_a_series_is_played_rated_and_exported(study, file, foretalk, role):
 
     domain, dialogues = load_domain("restaurant"), exported(file)
     for position, (dialogue, seen) in enumerate(zip(dialogues, shown, strict=True), 1):
-        goal = describe_goal(domain, domain.role_number(role), dialogue["goals"][role]["vector"]).splitlines()
+        goal = domain.goal_text(domain.role_number(role), dialogue["goals"][role]).splitlines()
         assert seen == (goal, [turn["text"] for turn in dialogue["turns"]], dialogue["outcome"] == "agreed")
         assert (dialogue["human"]["rating"], dialogue["human"]["comment"]) == (position, f"so {position}")
     for name, found in json.loads(foretalk("ratings", file, "--json").stdout)["agents"].items():
@@ -109,7 +107,7 @@ def test_twenty_people_at_once_do_not_mix(study, file):
         assert len({each["human"]["participant"] for each in own}) == 1
         assert {each["human"]["rating"] for each in own} == {person % 5 + 1}
         assert sorted(each["human"]["agent"] for each in own) == ["planner", "random"]
-        goals = [describe_goal(domain, 0, each["goals"]["customer"]["vector"]).splitlines() for each in own]
+        goals = [domain.goal_text(0, each["goals"]["customer"]).splitlines() for each in own]
         assert seen[person] == list(zip(goals, [[turn["text"] for turn in each["turns"]] for each in own], strict=True))
 
 
@@ -131,7 +129,7 @@ def test_no_response_tells_the_agents_name_goal_or_fault(study, file, caplog):
     page = visitor.finish(visitor.join())
     assert "You made a deal." in page
     page = visitor.finish(visitor.send(page, "/rate", rating=3))
-    assert "ended with no deal" in page
+    assert "Your partner could not answer" in page
     assert 'name="rating"' not in page
     visitor.send(page, "/rate")
     assert {visitor.get(path).status for path in ("/dialogues/1", "/plots", "/ratings.sqlite", "/static/")} <= {
@@ -275,15 +273,15 @@ def test_object_division(study, file, books, outcome, ending, ender):
 
     visitor = start()
     page = visitor.send(visitor.join(), "/say", text=MARKUP)
-    page = page if ender == "agent" else visitor.send(page, "/say", finish="")
+    page = page if ender == "agent" else visitor.send(page, "/pick", act="select")
     visitor.url = start().url
     page = visitor.get()
     assert page.phase == "state"
-    count = page.all(r'name="book" value="(\d)"')[-1]
-    assert visitor.send(page, "/state", book=int(count) + 1, hat=0, ball=0).status == 400
-    fields = {"book": count if books == "all" else 0, "hat": 0, "ball": 0} if books else {"no-deal": ""}
-    assert ending in visitor.send(page, "/state", **fields)
-    assert "book=" not in "".join(visitor.seen)
+    count = page.all(r'name="books" value="(\d)"')[-1]
+    assert visitor.send(page, "/pick", act="take", books=int(count) + 1, hats=0, balls=0).status == 400
+    fields = {"books": count if books == "all" else 0, "hats": 0, "balls": 0}
+    assert ending in visitor.send(page, "/pick", act="take" if books else "no-deal", **fields)
+    assert "book=0" not in "".join(visitor.seen)
 
     (dialogue,) = exported(file)
     value = goal_numbers(dialogue["goals"]["first"]["vector"])[1][0]
@@ -363,7 +361,7 @@ def test_a_file_of_format_1_opens_whole(study, file, stored):
         domain, understanding = stored_domain(file, store.meta), store.meta["options"]["understanding"]
     deaf = type("Deaf", (), {"name": understanding, "read": lambda self, heard: [None] * len(heard)})()
     with closing(Study(domain, ["planner", "random"], file, understanding=deaf)) as continued:
-        row, episode = continued.sitting(1)
+        row, episode = (sitting := continued.sitting(1)).row, sitting.episode
         assert (row.position, episode.unclear, episode.outcome) == (4, ("Eh?",), None)
         drawn = domain.draw(store.seed, range(1, 4)).T.astype(int).tolist()
         assert drawn == [[bit for goal in each["goals"].values() for bit in goal["vector"]] for each in dialogues]

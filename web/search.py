@@ -1,0 +1,96 @@
+"""Searching all the text that a dialogue's page shows."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import accumulate
+from typing import NamedTuple
+
+import msgspec
+
+from ..domains.record import Dialogue, GoalRecord
+from ..domains.task import Task
+from ..runtime.memo import Memo
+from .blocks import lines_of
+from .transcript import Passage, goal_passages, passages
+
+_PLAIN = {
+    **dict.fromkeys(range(0x300, 0x370)),  # Accents, once they are apart from their letters.
+    **dict.fromkeys(map(ord, "\u2018\u2019\u02bc"), "'"),
+    **dict.fromkeys(map(ord, "\u201c\u201d\u201e"), '"'),
+    **dict.fromkeys(range(0x2010, 0x2015), "-"),
+}
+_BEFORE, _AFTER = 30, 160
+
+
+def fold(text: str) -> str:
+    """Without what a reader overlooks: letter case, accents, and the shapes of quotes and dashes."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+
+
+class Excerpt(NamedTuple):
+    """A part of a passage, around what was found in it."""
+
+    label: str
+    before: str
+    found: str = ""
+    after: str = ""
+
+
+class _Goals(msgspec.Struct, gc=False):
+    goals: dict[str, msgspec.Raw]
+
+
+_read_goals = msgspec.json.Decoder(_Goals).decode_lines
+_read_goal = msgspec.json.Decoder(GoalRecord).decode
+
+
+class Search:
+    def __init__(self, text: str, task: Task | None) -> None:
+        self._text, self._task = fold(text), task
+        self._word = max(re.findall("[a-z0-9]+", self._text), key=len, default="").encode()
+        self._in_goal = Memo[tuple[str, bytes], bool](
+            lambda key: self._holds(goal_passages(task, key[0], _read_goal(key[1]))), 1 << 15
+        )
+
+    def _holds(self, some: Iterator[Passage]) -> bool:
+        return self._text in fold("\0".join([passage.text for passage in some]))
+
+    def _may_be_written_in(self, json: bytes) -> bool:
+        return not json.isascii() or self._word in json.lower() or b"\\u" in json
+
+    def among(self, block: bytes, members: int, parse: Callable[[bytes, int], Dialogue]) -> int:
+        """Those of a block's `members` that hold the text. `parse` takes a line and its position.
+
+        Only goals in words are not written in a record, so a line that lacks the text's longest word is not parsed.
+        """
+        in_goals = None
+        with suppress(ValueError, RecursionError):
+            in_goals = self._among_goals(block, members) if self._task else 0
+        if in_goals is not None and not self._may_be_written_in(block):
+            return in_goals
+        found = in_goals or 0
+        for position, line in enumerate(lines_of(block)):
+            if (members & ~found) >> position & 1 and (in_goals is None or self._may_be_written_in(line)):
+                task = self._task if in_goals is None else None
+                found |= self._holds(passages(parse(line, position), task)) << position
+        return found
+
+    def _among_goals(self, block: bytes, members: int) -> int:
+        found, in_goal = 0, self._in_goal
+        for position, record in enumerate(_read_goals(block)):
+            for role, goal in record.goals.items() if members >> position & 1 else ():
+                if in_goal[role, bytes(goal)]:
+                    found |= 1 << position
+        return found
+
+    def excerpts(self, dialogue: Dialogue) -> Iterator[tuple[Passage, Excerpt]]:
+        for passage in passages(dialogue, self._task):
+            text = passage.text
+            if (at := fold(text).find(self._text)) >= 0:
+                ends = list(accumulate(len(fold(letter)) for letter in text))
+                start = sum(end <= at for end in ends)
+                stop = max(start + 1, sum(end <= at + len(self._text) for end in ends))
+                before = text[:start] if start <= _BEFORE else f"…{text[start - _BEFORE : start]}"
+                yield passage, Excerpt(passage.label, before, text[start:stop], text[stop : stop + _AFTER])
