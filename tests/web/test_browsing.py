@@ -1,8 +1,9 @@
 """Browsing a corpus, through HTTP."""
 
 import gzip
+import html
 import json
-import random
+import re
 from collections import Counter
 from urllib.parse import urlencode
 
@@ -12,10 +13,12 @@ from samples import write_lines
 from foretalk import corpus
 from foretalk.agents import selfplay
 from foretalk.corpus.exports import export
+from foretalk.domains.record import act_records, recorded_act
 from foretalk.simulator import Act
 from foretalk.web import blocks, corpus_app, reader
 
 MARKUP = '<img src=x onerror="alert(1)">'
+BAR = r'<a href="([^"]*)" title="(.*): ([0-9,]+)">'
 
 
 @pytest.fixture(autouse=True)
@@ -105,28 +108,124 @@ def test_plots_agree_with_stats(serve, run, dialogues):
     page, stats = whole(serve(corpus_app(run))(), "/plots"), corpus.stats(run)
     bars = dict(title.rsplit(": ", 1) for title in page.all('title="(.*?)"'))
     lengths = Counter(str(len(each["turns"])) for each in dialogues)
-    assert {
-        name: f"{count:,}" for name, count in (stats.outcomes | stats.acts | lengths).items()
-    }.items() <= bars.items()
-    assert bars["server: grant-bar"] == str(stats.outcomes["invalid"])
-    assert page.all("<dd>(.*?)</dd>")[2:] == [
+    assert {name: f"{count:,}" for name, count in (stats.outcomes | lengths).items()}.items() <= bars.items()
+    assert bars["thank"] == str(sum(said(each, "thank") for each in dialogues))
+    assert page.all("<dd>(.*?)</dd>")[1:] == [
         f"{stats.agreed:.1%}",
+        f"{(stats.outcomes['agreed'] + stats.outcomes['invalid']) / 600:.1%}",
         f"{stats.feasible:.1%}",
         f"{stats.turns_per_dialogue:.2f}",
     ]
 
 
-def test_the_first_page_reads_only_the_start(serve, run, tmp_path, monkeypatch):
-    lines, corpus_lines = [], reader.corpus_lines
-    monkeypatch.setattr(reader, "corpus_lines", lambda path: (lines.append(n) or (n, x) for n, x in corpus_lines(path)))
-    (tmp_path / "c.jsonl").write_bytes(run.read_bytes() + b'{"id": "cut off')
-    visitor = serve(corpus_app(tmp_path / "c.jsonl"))()
-    assert visitor.get().numbers == list(range(1, 26))
-    assert visitor.get("/dialogues/25").status == 200
-    assert len(lines) == 26
-    for _ in range(2):
-        assert "c.jsonl:601" in whole(visitor, "/plots")
-    assert visitor.get("/?from=26").numbers[0] == 26
+def bars_of(page):
+    """Each plot's title, with its bars' labels, numbers and addresses."""
+    return {
+        plot.all("<h2>(.*?) <small>")[0]: [
+            (label, int(number.replace(",", "")), address)
+            for address, label, number in (map(html.unescape, each) for each in re.findall(BAR, plot))
+        ]
+        for plot in map(type(page), page.split('<section class="card plot">')[1:])
+    }
+
+
+@pytest.mark.parametrize("path", ["/plots", "/plots?act=ask-bar&longest=7", "/faults", "/faults?text=afraid"])
+def test_a_bar_opens_as_many_dialogues_as_it_counts(serve, run, path):
+    visitor = serve(corpus_app(run))()
+    bars = [bar for plot in bars_of(whole(visitor, path)).values() for bar in plot]
+    assert len(bars) > 3
+    for _, number, address in bars:
+        assert whole(visitor, address).all(r'id="count".*?>(\d+) dialogue') == [str(number)], address
+
+
+def test_a_bar_keeps_to_its_role_and_to_the_violating_act(serve, tmp_path):
+    def record(number, *turns):
+        turns = [
+            {"role": role, "text": name, "act": {"name": name, "args": []}, "spans": [], "violation": broke}
+            for role, name, broke in turns
+        ]
+        return {"id": str(number), "domain": "d", "goals": {}, "turns": turns, "outcome": "invalid", "feasible": True}
+
+    records = [
+        record(1, ("a/b", "x", True), ("a/b", "x", True)),
+        record(2, ("a/b", "x", False), ("a/b", "y", True)),
+        record(3, ("c", "x", True)),
+    ]
+    visitor = serve(corpus_app(write_lines(tmp_path / "c.jsonl", records)))()
+    opened = {
+        (title, label): visitor.get(address).numbers
+        for title, bars in bars_of(visitor.get("/plots")).items()
+        for label, _, address in bars
+    }
+    assert [opened[title, "x"] for title in ("Acts of a/b", "Violations of a/b", "Acts of c")] == [[1, 2], [1], [3]]
+    assert {visitor.get(f"/?has={has}").status for has in ("act", "no/a/b", "score/a/high", "act/a/b/c/d")} == {400}
+
+
+def test_every_lost_dialogue_has_one_first_fault(serve, run, dialogues):
+    plots = bars_of(whole(serve(corpus_app(run))(), "/faults"))
+    counts = {label: number for label, number, _ in plots["First faults of server (Careless)"]}
+    assert counts["went against its own goal"] == sum(any("broke" in x for x in each["turns"]) for each in dialogues)
+    lost = [each for each in dialogues if each["outcome"] != "agreed"]
+    clean = [each for each in lost if (each["outcome"], each["feasible"]) == ("disagreed", False)]
+    clean = [each for each in clean if not any(turn.get("violation") for turn in each["turns"])]
+    first = [number for title, bars in plots.items() if title.startswith("First") for _, number, _ in bars]
+    assert sum(first) == len(lost) - len(clean)
+
+
+def test_neighbours_pass_the_filter_from_any_start(serve, run, dialogues):
+    visitor = serve(corpus_app(run))()
+    expected = [number for number, each in enumerate(dialogues, 1) if each["outcome"] == "invalid"]
+    walked = [page.all("<h1>(.*?)<")[0] for page in pages(visitor, f"/dialogues/{expected[-4]}?outcome=invalid")]
+    assert walked == [dialogues[number - 1]["id"] for number in expected[-4:]]
+    earlier = list(pages(visitor, f"/?outcome=invalid&from={expected[60]}", "prev"))
+    assert [page.numbers[0] for page in earlier] == [expected[at] for at in (60, 35, 10, 0)]
+
+
+def test_search_finds_what_the_page_shows(serve, dialogues, run, tmp_path):
+    records = json.loads(json.dumps(dialogues[:6]))
+    for record, text in zip(records, ("Zoe\u2019d go", "Zur Straße", "cafe\u0301 noir", "crème & 1/2"), strict=False):
+        record["turns"][0] |= {"text": text, "spans": []}
+    records[4]["error"] = {"role": "server", "cause": "KeyError: tea"}
+    meta = json.loads(run.with_name("run.jsonl.meta.json").read_text()) | {"dialogues": 6}
+    (tmp_path / "c.jsonl.meta.json").write_text(json.dumps(meta))
+    found = {"zoe'd": "Zoe\u2019d", "STRASSE": "Straße", "CAFÉ": "cafe\u0301", "cre\u0300me & 1/": "crème & 1/"}
+    for escaped in (True, False):
+        lines = [json.dumps(record, ensure_ascii=escaped) for record in records]
+        (tmp_path / "c.jsonl").write_text("\n".join(lines), encoding="utf-8")
+        visitor = serve(corpus_app(tmp_path / "c.jsonl"))()
+        for number, (text, shown) in enumerate((found | {"keyerror": "KeyError"}).items(), 1):
+            page = visitor.get(f"/?{urlencode({'text': text})}")
+            assert (page.numbers, page.all("<mark>(.*?)</mark>")) == ([number], [shown])
+        goals = [visitor.get(f"/dialogues/{number}").goal for number in range(1, 7)]
+        for line in goals[0]:
+            expected = [number for number, lines in enumerate(goals, 1) if line in lines]
+            assert visitor.get(f"/?{urlencode({'text': line})}").numbers == expected
+
+
+@pytest.mark.parametrize("name", ["c.jsonl", "c.jsonl.gz"])
+def test_a_damaged_file_shows_what_comes_before_the_damage(serve, run, tmp_path, name):
+    data = b"\n" + run.read_bytes() + b'{"id": "cut off'
+    (tmp_path / name).write_bytes(gzip.compress(data, 1) if name.endswith("gz") else data)
+    visitor = serve(corpus_app(tmp_path / name))()
+    page = whole(visitor, "/plots")
+    assert (f"{name}:602" in page, page.all("<dd>(.*?)</dd>")[0]) == (True, "600")
+    assert visitor.get("/?from=599").numbers == [599, 600]
+
+
+def test_offers_details_and_lookups_are_shown(serve, tmp_path):
+    corpus.generate("job", tmp_path / "job.jsonl", 3)
+    first = next(corpus.read(tmp_path / "job.jsonl"))
+    page = serve(corpus_app(tmp_path / "job.jsonl"))().get("/dialogues/1")
+    acts = [act for turn in first["turns"] for act in act_records(turn)]
+    assert page.count('class="offer ') == sum(act["name"] == "offer" and "?" not in act["args"] for act in acts) > 0
+    assert all(html.escape(str(recorded_act(act))) in page for act in acts)
+    assert "The ring is the deal: candidate {candidate}, recruiter {recruiter}.".format(**first["scores"]) in page
+
+    corpus.generate("booking", tmp_path / "booking.jsonl", 3)
+    first = next(corpus.read(tmp_path / "booking.jsonl"))
+    page = serve(corpus_app(tmp_path / "booking.jsonl"))().get("/dialogues/1")
+    assert page.count("<summary>Looks up") == sum(len(turn.get("calls", ())) for turn in first["turns"]) > 0
+    assert all(word in page for word in ("Told so far", "Details: ", "Persona: "))
 
 
 def test_a_replaced_file_is_read_afresh(serve, tmp_path):
@@ -193,14 +292,15 @@ def test_deal_or_no_deal_and_babi_files(serve, tmp_path):
     visitor = serve(corpus_app(tmp_path / "deal.txt"))()
     page = visitor.get("/dialogues/1")
     assert page.messages == ["the book please", "<selection>"]
-    for part in ("There is 1 book, worth 4 to you.", "book=0 hat=4 ball=1", "Score: <b>10"):
+    for part in ("<td>book</td><td>1</td><td>4</td>", "takes 0, 4, 1", "Score: <b>10"):
         assert part in page
+    assert 'rel="next"' not in page
     assert "Score of second" in visitor.get("/plots")
 
     (tmp_path / "babi.txt").write_text(
         "1 hi\thello\n2 roma R_phone roma_phone\n3 <SILENCE>\there it is\n\n1 bye\tbye\n"
     )
     visitor = serve(corpus_app(tmp_path / "babi.txt"))()
-    assert visitor.get("/?text=bye").numbers == [2]
+    assert [visitor.get(f"/?text={text}").numbers for text in ("bye", "R_phone+roma")] == [[2], [1]]
     assert "roma R_phone roma_phone" in visitor.get("/dialogues/1")
     assert "Valid deals" not in visitor.get("/plots")

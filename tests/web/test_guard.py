@@ -14,7 +14,6 @@ from foretalk.web import Study, corpus_app, pages, server, study, study_app
 from foretalk.web.store import Store
 
 pytest.importorskip("jinja2")
-pytestmark = pytest.mark.usefixtures("templates_only")
 
 
 @pytest.fixture

@@ -302,11 +302,13 @@ def test_a_file_holds_one_study(file):
         (lift(), both, {"role": "rider"}, "people as driver"),
         (lift(), both, {"max_turns": 9}, "a turn limit of 40"),
         (lift(), both * 2, {}, "given twice"),
-        (lift(), {"broken": Scripted(None, trial=7)}, {}, "broken failed in a trial dialogue"),
     ):
         with pytest.raises(ForetalkError, match=problem):
             Study(domain, agents, file, **settings)
     assert file.read_bytes() == before
+    with pytest.raises(ForetalkError, match="broken failed in a trial dialogue"):
+        Study(lift(), {"broken": Scripted(None, trial=7)}, new := file.with_name("new.sqlite"))
+    assert not new.exists()
 
 
 def test_other_files_are_refused_and_left_whole(foretalk, tmp_path):
