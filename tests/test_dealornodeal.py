@@ -249,7 +249,8 @@ def test_transcripts_are_a_corpus_and_give_scenarios(tmp_path):
     assert list(corpus.read(path)) == played
     assert corpus.stats(path).dialogues == 30
     again = agents.selfplay("dealornodeal", seed=2, scenarios=path).dialogues
-    assert [each["goals"] for each in again] == [each["goals"] for each in played]
+    facts = [[goal["facts"] for each in run for goal in each["goals"].values()] for run in (again, played)]
+    assert facts[0] == facts[1]
 
 
 @pytest.mark.parametrize(

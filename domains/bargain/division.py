@@ -57,20 +57,6 @@ def side_of(facts: Sequence[str]) -> tuple[Numbers, Numbers]:
     return numbers[: len(ITEMS)], numbers[len(ITEMS) :]
 
 
-def goal_vector(counts: Sequence[int], values: Sequence[int]) -> tuple[int, ...]:
-    numbers = {"count": dict(zip(ITEMS, counts, strict=True)), "value": dict(zip(ITEMS, values, strict=True))}
-    return tuple([int(numbers[kind][item] == n) for kind, item, n in _BITS])
-
-
-def goal_numbers(vector: Sequence[int]) -> tuple[Numbers, Numbers]:
-    """The counts and the values that a goal vector stands for."""
-    held = list(compress(_BITS, vector))
-    if len(vector) != len(_BITS) or [bit[:2] for bit in held] != list(product(("count", "value"), ITEMS)):
-        raise ForetalkError(f"a goal has {len(_BITS)} facts, of which one count and one value hold for each item")
-    numbers = tuple(n for _, _, n in held)
-    return numbers[: len(ITEMS)], numbers[len(ITEMS) :]
-
-
 def worth(split: Sequence[int], values: Sequence[int]) -> int:
     return sum(map(mul, split, values))
 
@@ -124,3 +110,7 @@ def join_sides(first: tuple[Numbers, Numbers], second: tuple[Numbers, Numbers]) 
     if first[0] != second[0]:
         raise ForetalkError(f"the two sides' counts differ: {format_split(first[0])} and {format_split(second[0])}")
     return Scenario(first[0], (first[1], second[1]))
+
+
+def goal_numbers(vector: Sequence[int]) -> tuple[Numbers, Numbers]:
+    return side_of(list(compress(FACTS, vector)))

@@ -106,7 +106,7 @@ class Setting:
             elif name in (acts.PRIORITY, acts.LOW_PRIORITY):
                 (moves.top if name == acts.PRIORITY else moves.low)[0] = number(args[0])
             elif name == acts.REASON:
-                moves.reasons[number(args[0])] = 0
+                moves.reasons[number(args[0])] = moves.reasons.max() + 1
             elif name == acts.TRADE:
                 moves.gives[0], moves.gets[0] = map(number, args)
             elif act == acts.ASK_PRIORITY:

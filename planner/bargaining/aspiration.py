@@ -7,8 +7,10 @@ from .space import Floats
 from .styles import STYLES, Style
 from .talk import Talk
 
-CLOSING = 0.3
+CLOSING = 0.5
 """The share that every style comes down to as the end nears."""
+SLACK = 0.08
+"""What it then gives up beyond that, since its estimates may be wrong. The last exchange adds half of it."""
 LEAD, HEEDLESS_LEAD = 0.33, 0.1
 """How far a tough side goes beyond its partner, where 1 is the way from a side's best deal to its walk-away value."""
 CONCEDED = 0.15
@@ -33,9 +35,11 @@ def allowed_loss(talk: Talk, style: Style, path: Path, bearable: Floats, first: 
     share = style.opening + (style.settling - style.opening) * along
     share = np.maximum(np.minimum(share, style.opening - style.echo * conceded), style.settling)
     late = np.minimum(np.maximum(talk.turn + deadlock + 4 - rounds, 0) / rounds, 1)
-    share += (CLOSING - share) * late
+    share += np.minimum(CLOSING - share, 0) * late
     needed = np.minimum(usual * along + (highest - usual * along) * late, asked)
-    wished = bearable - share * np.maximum(bearable - path.loss_for(needed), 0)
+    excused = np.maximum(path.largest_step() - COARSE, 0) * np.minimum(deadlock, 3)
+    slack = SLACK * (1.5 if is_last_exchange(talk) else late)
+    wished = bearable - np.maximum(share * (bearable - path.loss_for(needed)) - slack - excused * late, 0)
 
     # A concession buys little from a partner who tells nothing, and whose offers take no account of one's own.
     heeds = partner.told | (partner.belief.lapses < 2)
@@ -43,5 +47,5 @@ def allowed_loss(talk: Talk, style: Style, path: Path, bearable: Floats, first: 
     lead = (STYLES["tough"].settling - style.settling) / 2 + 0.06 * deadlock
     fair = np.where(heeds, matched + LEAD, matched / 2 + HEEDLESS_LEAD) + lead
     if is_last_exchange(talk):
-        wished, fair = bearable, fair + np.minimum(conceded / CONCEDED, 1) * 2 + 0.1
-    return np.minimum(wished, bearable * fair + np.maximum(path.largest_step() - COARSE, 0) * np.minimum(deadlock, 3))
+        fair += np.minimum(conceded / CONCEDED, 1) * 2 + 0.1
+    return np.minimum(wished, bearable * fair + excused)

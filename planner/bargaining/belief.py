@@ -25,12 +25,15 @@ _MOST = np.int16(24 * BIT)
 _WHOLE = 256
 """Weights and stakes are whole numbers, so that sums of their products are exact."""
 
-_FALSE_CLAIM = 4 * BIT
-_NEED = 3 * BIT
-"""For a need of the issue that matters least. It falls to 0 for the one that matters most."""
+# In bits, against a guess in which these are false. They were fitted to the training split of CaSiNo.
+_TOP, _LOW, _FIRST_NEED = 5, 4, 4
+_CLAIM, _NEED = (5, 1), (1.5, 1)
+"""In a role's opening and later, where the issue matters least."""
+
 _WASTEFUL_OFFER = np.int16(4 * BIT)
 """The most that one offer counts against a guess."""
-_UNEVEN_OFFER = 6 * BIT
+_UNEVEN_OFFER = (BIT, 6 * BIT)
+"""For a role that talks about its needs, as people do, and for one that only makes offers."""
 _CELLS = 1 << 15
 """Guesses are weighed in blocks of this size, which stay in the processor's cache."""
 
@@ -45,9 +48,10 @@ class Guesses:
         self.logs = logs(stakes)
         above = (stakes[:, None] > stakes[None] + TINY).sum(axis=0)  # [issues, guesses]
         below = (stakes[:, None] < stakes[None] - TINY).sum(axis=0)
-        self.not_top: Surprise = ((above > 0) * _FALSE_CLAIM).astype(np.int16)
-        self.not_low: Surprise = ((below > 0) * _FALSE_CLAIM).astype(np.int16)
-        self.not_needed: Surprise = (above * _NEED // max(1, len(stakes) - 1)).astype(np.int16)
+        behind = np.rint(above * 16 / max(1, len(stakes) - 1)) / 16
+        self.ranks = np.vstack([behind, above > 0, below > 0]).astype(np.float32)
+        """Three rows for each issue: how far it is from the top, whether it is not the top, and not the lowest."""
+        self.is_top = above == 0
         whole = np.rint(stakes * _WHOLE)
         self.whole = whole.astype(np.float32)
         products = (whole[:, None] * whole[None]).reshape(-1, whole.shape[1])
@@ -62,6 +66,7 @@ class Belief:
         """[dialogues, guesses]: the part of the surprise that does not come from offers."""
         self.lapses = np.zeros(dialogues, np.int64)
         """How many of the role's offers no stakes would make efficient."""
+        self._talks = np.zeros(dialogues, np.bool_)
         self._drops: list[Floats] = []
         self._misfits = {
             issue: np.zeros((dialogues, len(curves))) for issue, curves in enumerate(guesses.curves) if len(curves) > 1
@@ -74,6 +79,7 @@ class Belief:
         some = copy.copy(self)
         some._surprise, some.curves, some._moments = self._surprise[rows], self.curves[:, rows], self._moments[:, rows]
         some._said, some.lapses = self._said[rows], self.lapses[rows]
+        some._talks = self._talks[rows]
         some._drops = [drops[:, rows] for drops in self._drops]
         some._misfits = {issue: misfit[rows] for issue, misfit in self._misfits.items()}
         return some
@@ -92,7 +98,7 @@ class Belief:
     def top_chances(self) -> Floats:
         """[issues, dialogues]: the chance that each issue matters most."""
         weights = _weights(self._surprise)
-        return (self._guesses.not_top == 0) @ weights.T / weights.sum(axis=1)
+        return self._guesses.is_top @ weights.T / weights.sum(axis=1)
 
     def hear_values(self, moves: Moves, offers_before: Numbers) -> None:
         """Update the curves. A stated preference counts most, and an offer less the later it comes."""
@@ -102,28 +108,37 @@ class Belief:
                 misfit += shortfall[values] * ((values != NONE) * weight)[:, None]
             self.curves[issue] = misfit.argmin(axis=1)
 
-    def hear_talk(self, moves: Moves, needs: Flags) -> None:
-        """Take in stated priorities, and the issues [issues, dialogues] that the role says it `needs`."""
-        guesses = self._guesses
-        heard = [(moves.top, guesses.not_top), (moves.low, guesses.not_low)]
-        heard += [
-            (np.where(needs[issue], issue, NONE), guesses.not_needed) for issue in np.flatnonzero(needs.any(axis=1))
-        ]
-        for issues, against in heard:
-            if len(rows := np.flatnonzero(issues != NONE)):
-                self._surprise[rows] += against[issues[rows]]
-                self._said[rows] = np.minimum(self._said[rows] + against[issues[rows]], _MOST)
+    def hear_talk(self, moves: Moves, claims: Floats, opening: Flags) -> None:
+        """Take in priorities, needs and the `claims` of a partial offer, from -1 (it gives all) to 1 (it takes all).
 
-    def hear_offer(self, offer: Numbers, drops: Floats, routes: Routes, partner: "Belief") -> None:
-        """Update the stakes. `drops` say how far the offer stands below the role's last, on each of its curves."""
+        What a role says in its `opening` counts most, and above all the need that it names first.
+        """
+        guesses, issues = self._guesses, np.arange(len(claims))[:, None]
+        needs = claims * np.where(opening, *_CLAIM) + (moves.reasons != NONE) * np.where(opening, *_NEED)
+        tops = (moves.top == issues) * _TOP + ((moves.reasons == 0) & opening) * _FIRST_NEED
+        weights = np.vstack([np.rint(needs * BIT), tops * BIT, (moves.low == issues) * _LOW * BIT])
+        if len(rows := np.flatnonzero(weights.any(axis=0))):
+            surprise = (weights[:, rows].T.astype(np.float32) @ guesses.ranks).astype(np.int16)
+            self._surprise[rows] += surprise
+            self._talks[rows] = True
+            said = self._said[rows] + surprise
+            self._said[rows] = np.minimum(said - said.min(axis=1, keepdims=True), 4 * _MOST)
+
+    def hear_offer(self, offer: Numbers, drops: Floats, opens: Flags, routes: Routes, partner: "Belief") -> None:
+        """Update the stakes. `drops` say how far the offer stands below the role's last, on each of its curves.
+
+        Where it `opens`, they are from the role's best deal.
+        """
         guesses, named = self._guesses, offer != NONE
         start = routes.start[routes.pairs(self.curves, partner.curves)]
         onward, back = routes.onward[start + offer], routes.back[start + offer]
         astray = named & (back == ENDLESS) & (offer != routes.values[start])
-        split = named & (back != ENDLESS) & (onward != -ENDLESS)
+        split = named & (back == onward)
         lapse = astray.any(axis=0) | (split.sum(axis=0) > 1)
         self.lapses = self.lapses + lapse
-        self._drops = [*self._drops, drops]
+        self._drops = [*self._drops, drops * ~opens]
+        if len(rows := np.flatnonzero(opens & drops.any(axis=0))):
+            self._said[rows] += (self._worth(drops[:, rows]) / 2).astype(np.int16)
 
         both = logs(partner.stakes) + logs(self.stakes)
         onward = np.where(named & ~lapse, (onward + both) >> 1, -ENDLESS)[:, :, None]
@@ -137,15 +152,21 @@ class Belief:
             self._surprise[rows] += (untaken - taken).clip(np.int16(0), _WASTEFUL_OFFER)
             self._moments[:, rows] = _moments(guesses, self._surprise[rows])
         if len(careless := np.flatnonzero(self.lapses)):
-            self._surprise[careless] = surprise = self._said[careless] + self._unevenness(careless)
+            surprise = self._said[careless] + self._unevenness(careless)
             self._moments[:, careless] = _moments(guesses, surprise)
+            self._surprise[careless] = surprise
+
+    def _worth(self, heights: Floats) -> NDArray[np.float32]:
+        """[dialogues, guesses], where the best deal is worth _WHOLE."""
+        return np.rint(heights.T * _WHOLE).astype(np.float32) @ self._guesses.whole / np.float32(_WHOLE)
 
     def _unevenness(self, rows: Numbers) -> Surprise:
         """Against each guess under which the offers went back up, or came down by fits and starts."""
         surprise, before = np.float32(0), np.float32(0)
+        most = np.where(self._talks[rows, None], *_UNEVEN_OFFER).astype(np.float32)
         for drops in self._drops:
-            drop = np.rint(drops[:, rows].T * _WHOLE).astype(np.float32) @ self._guesses.whole / np.float32(_WHOLE)
-            surprise += np.minimum(np.maximum(-4 * drop, 0) + np.abs(drop - before), _UNEVEN_OFFER)
+            drop = self._worth(drops[:, rows])
+            surprise += np.minimum(np.maximum(-4 * drop, 0) + np.abs(drop - before), most)
             before = drop
         return np.asarray(surprise, np.int16)
 

@@ -29,7 +29,7 @@ class Moves(NamedTuple):
     gets: Numbers
     """The two issues of a trade."""
     reasons: Numbers
-    """[issues, dialogues]: 0 where it says why it needs the issue."""
+    """[issues, dialogues]: where it says that it needs an issue, 0 for the first that it names, and so on."""
     prefers: Numbers
     """[issues, dialogues]: the values that it likes best."""
     offer: Numbers

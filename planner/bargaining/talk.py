@@ -6,7 +6,7 @@ import numpy as np
 
 from .belief import Belief, Guesses
 from .moves import NONE, REJECT, Moves
-from .space import Numbers, Space
+from .space import Flags, Numbers, Space
 
 
 class Party:
@@ -18,8 +18,14 @@ class Party:
         """[issues, dialogues]: its offers. A partial one is filled in from the partner's last, if there is one."""
         self.offers, self.rounds, self.repeats = np.zeros((3, dialogues), np.int64)
         """Its whole offers; its turns with an offer or a refusal; and how often in a row its offer was the same."""
-        self.offered, self.stands, self.asks, self.told = np.zeros((4, dialogues), np.bool_)
-        """Whether its last turn made `last`, and in full; whether that turn asked; and whether it has told its top."""
+        self.offered, self.stands, self.asks, self.has_needs = np.zeros((4, dialogues), np.bool_)
+        """Whether its last turn made `last`, did so in full, and asked; and whether it has ever shown a need."""
+        self.top = np.full(dialogues, NONE)
+        """The issue that it last said matters most."""
+
+    @property
+    def told(self) -> Flags:
+        return self.top != NONE
 
     def take(self, rows: Numbers) -> "Party":
         some = copy.copy(self)
@@ -55,10 +61,10 @@ class Talk:
 
         party.belief.hear_values(moves, party.offers)
         before, now = self.space.heights(role, party.belief.curves, np.stack([party.last, moves.offer]))
-        needs = named & ~whole & (now > 0.5) | (moves.reasons != NONE)
-        drops = (before - now) * (whole & (party.offers > 0))
-        party.belief.hear_talk(moves, needs)
-        party.belief.hear_offer(moves.offer, drops, self.space.routes[role], partner.belief)
+        drops = (np.where(party.offers > 0, before, 1) - now) * whole
+        party.belief.hear_talk(moves, (2 * now - 1) * (named & ~whole), ~party.has_needs)
+        party.has_needs = party.has_needs | offering | (moves.reasons != NONE).any(axis=0) | (moves.top != NONE)
+        party.belief.hear_offer(moves.offer, drops, party.offers == 0, self.space.routes[role], partner.belief)
 
         filled = np.where(named, moves.offer, partner.last)
         party.offered = offering & (filled != NONE).all(axis=0)
@@ -70,5 +76,5 @@ class Talk:
         party.offers = party.offers + party.offered
         party.rounds = party.rounds + (offering | (moves.stance == REJECT))
         party.stands, party.asks = whole, moves.asks != NONE
-        party.told = party.told | (moves.top != NONE)
+        party.top = np.where(moves.top != NONE, moves.top, party.top)
         self.turn += 1

@@ -25,15 +25,16 @@ def choose(talk: Talk, side: Side, random: Random64) -> Numbers:
 
     if issues > 1:
         opens = (frank < frankness) & (talk.turn < 2)
-        tells = opens & ~own.told | partner.asks
+        tells = opens | partner.asks
         moves.top[tells] = top[tells]
-        moves.reasons[(each == top) & tells & (explains < 0.6)] = 0
+        reasons = tells & (explains < 0.5) & (top != partner.top)  # Both would give the same reason.
+        moves.reasons[(each == top) & reasons] = 0
         if issues > 2:
             lowest = issues - 1 - side.stakes[::-1].argmin(axis=0)
-            moves.low[:] = np.where(tells & (frank < frankness), lowest, NONE)
+            moves.low[:] = np.where(tells & ~reasons & (frank < frankness), lowest, NONE)
         asks = (talk.turn < 2) & ~partner.told & (frankness > 0) & (partner.offers == 0)
         moves.asks[asks] = 0
-        moves.offer[asks & ((each != top) | (brief < 0.6))] = NONE
+        moves.offer[asks & ((each != top) | tells | (brief < 0.4))] = NONE
     if talk.turn < 2:
         unknown = np.array([len(curves) > 1 for curves in talk.space.priors[talk.speaker].curves])
         moves.prefers[:] = np.where(unknown[:, None] & (side.stakes > 0), side.favourites, NONE)
