@@ -86,13 +86,15 @@ class Dialogues:
         Where an action keeps the floor, this needs a graph with no flags.
         """
         negotiation, steps = self.graph.negotiation, dict(operators)
-        for number, mask in operators.items():
-            if any(number in keeps for keeps in negotiation.keeps_floor):
-                kept = mask & going_on
-                for node, here in self.at.items():
-                    if here & mask and (move := self.graph.moves(node)[number]).ends_turn is move.goes_on:
-                        kept |= here & mask
-                steps[number], steps[negotiation.going_on(number)] = mask ^ kept, kept
+        for node, here in self.at.items():
+            keeping = [number for number in negotiation.keeps_floor[node.speaker] if here & operators.get(number, 0)]
+            moves = self.graph.moves(node) if keeping else {}
+            for number in keeping:
+                kept = (
+                    here & operators[number] & (here if moves[number].ends_turn is moves[number].goes_on else going_on)
+                )
+                steps[number] ^= kept
+                steps[negotiation.going_on(number)] = steps.get(negotiation.going_on(number), 0) | kept
         self.say(steps)
 
     def say(self, steps: Mapping[int, DialogueSet]) -> None:

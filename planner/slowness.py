@@ -24,7 +24,7 @@ def slow_spots(definition: Definition, graph: Graph) -> Iterator[str]:
         most = max(map(int.bit_count, combinations))
         cure = (
             f"up to {most} of its facts hold at once. If it only records what was said, never delete it, and test it "
-            "only in preconditions and goals; better still, drop it, since both sides remember what was revealed"
+            "only in preconditions and roles' goals; better still, drop it, since both sides remember what was revealed"
             if most > 1
             else "it has many values. Use a coarser scale, give its type a shortlist, or make it a bargain"
         )

@@ -40,6 +40,14 @@ class RandomDomain:
             public.append(("d", "?"))
             self.rules["da"] = ("or", self.formula(public + own[0], ["?v"], 2), ("and", ("da", "y"), ("aa", "?v")))
             own[0].append(("da", "?"))
+        tested = [("h", "?")]
+        if flags and not strips:
+            self.rules["dh"] = (
+                rng.choice(["and", "or"]),
+                self.literal(tested, ["?v"]),
+                self.formula(public + tested, ["?v"], 1),
+            )
+            tested = [("dh", "?"), *tested]
         self.actions = {}
         for role in (0, 1):
             for number in range(rng.randint(3, 4)):
@@ -52,7 +60,7 @@ class RandomDomain:
                     precondition = (
                         "and",
                         precondition,
-                        ("or", self.literal([("h", "?")], scope), self.literal(own[role], scope)),
+                        ("or", self.literal(tested, scope), self.literal(own[role], scope)),
                     )
                     effects += [("h", rng.choice([*scope, *ITEMS]))] * rng.randint(0, 1)
                 if history:
@@ -63,7 +71,7 @@ class RandomDomain:
         self.ladders = [
             [
                 ("and", ("deal",), ("over",), self.formula(public + own[role], [], 1)),
-                self.formula(public + [("h", "?")] * flags, [], 1),
+                self.formula(public + tested * flags, [], 1),
                 ("over",),
             ]
             for role in (0, 1)

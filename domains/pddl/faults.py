@@ -50,10 +50,11 @@ def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int,
     turns = next(encoder.records(played, [dialogue]))["turns"] if acts else []
     if kind == "dead end":
         speaker = len(acts) % 2
+        hint = " The planner sees only each shortlist: a longer one under 'shortlists' may help." * played.drawn.bound
         ladder = "; ".join(domain.scripts[speaker].goals)
         why = (
             f"{domain.roles[speaker]} is to speak, but can reach none of its goals ({ladder}). "
-            "Give it an act for this case, or a last goal that it can always reach.\n"
+            f"Give it an act for this case, or a last goal that it can always reach.{hint}\n"
             f"  public facts: {' '.join(_some(negotiation.fact_names(states[-1]))) or 'none'}"
         )
     else:

@@ -61,7 +61,7 @@ class Run:
         """The most dialogues that one batch may hold."""
         if self.planner != "batched":
             return 64
-        return min(4096 if self.plans else WIDEST, max(64, 3_000_000 // (self.domain.negotiation.private_count + 1)))
+        return min(4096 if self.plans else WIDEST, max(64, 2_300_000 // (self.domain.negotiation.private_count + 1)))
 
     @cached_property
     def _batches(self) -> Batches:

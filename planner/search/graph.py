@@ -2,16 +2,18 @@
 
 import dataclasses
 import itertools
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ...runtime.errors import LimitError
 from ...runtime.memo import Memo
 from ..condition import ALWAYS, NEVER, Condition, FactSet, bits, untangle
 from ..negotiation import Negotiation
+from .flags import find_flags, with_flags_written_out
 from .masks import BeliefState, DialogueSet, union
 from .relaxed import Relaxation
-from .successors import Successors
+from .successors import Row, Successors
 
 FEASIBLE = 2
 """Ladders 0 and 1 are the roles'. This one has a single rung: a deal and the end."""
@@ -20,7 +22,6 @@ _CACHE_BYTES = 60_000_000
 _FEW_NODES = 2_000
 _LARGE_NODES = 10_000
 _FEWEST_FLAGS = 8
-_MOST_OPENED = 200
 
 
 class Guard:
@@ -62,6 +63,10 @@ class Edge(NamedTuple):
     guard: Guard
     target: "Node"
     weight: int
+
+
+_edge: Callable[[tuple[int, Guard, "Node", int]], Edge] = partial(tuple.__new__, Edge)
+"""Skips the constructor, which is written in Python."""
 
 
 class Status(NamedTuple):
@@ -151,19 +156,9 @@ class Graph:
 
     @cached_property
     def _flagged(self) -> "Graph":
-        task = self._task
-        tests = [
-            self.negotiation.ends,
-            task.goal,
-            *(condition for stratum in task.strata for _, condition in stratum.rules),
-        ]
-        tests += (change.condition for operator in task.operators for change in operator.changes)
-        flags = self._basic & ~union(condition.mentioned() for condition in tests)
-        flags &= ~union(each.delete for operator in task.operators for each in (operator, *operator.changes))
-        # Every node would have an edge for each act that only a flag opens.
-        if sum(bool(operator.precondition.true & flags) for operator in task.operators) > _MOST_OPENED:
-            flags &= ~union(operator.precondition.true for operator in task.operators)
-        return Graph(self.negotiation, flags) if flags.bit_count() >= _FEWEST_FLAGS and not self.flags else self
+        flags = 0 if self.flags else find_flags(self.negotiation)
+        negotiation = with_flags_written_out(self.negotiation, flags) if flags.bit_count() >= _FEWEST_FLAGS else None
+        return Graph(negotiation, flags) if negotiation else self
 
     @cached_property
     def relaxation(self) -> Relaxation:
@@ -206,32 +201,30 @@ class Graph:
         key = ((state & self._basic) << self._floor_bits | floor).to_bytes(self._key_bytes, "little")
         node = self._nodes.get(key)
         if node is None:
-            state = self._task.derive(state)
+            state = self._task.derive(state) if self._task.derived else state
             status = self._statuses[state & self._telling] if floor < 2 else _MID_TURN
             node = self._nodes[key] = Node(state, floor, self.negotiation.floors[floor].speaker, key, status)
         return node
 
+    def _open(self, node: Node) -> Iterator[tuple[Guard, Row]]:
+        """The operators that the public state allows, each with its guard."""
+        state, guards, varying = node.state, self._guards_at, self._varying
+        for row in () if node.status.ended else self._successors[node.floor].candidates(state):
+            if guard := guards[row[0], state & varying[row[0]]]:
+                yield guard, row
+
     def edges(self, node: Node) -> list[Edge]:
         """The steps that the public state allows its speaker, in the order of the task's operators."""
         if node.edges is None:
-            edges, state, listener = [], node.state, 1 - node.speaker
-            negotiation, operators, guards, varying = (
-                self.negotiation,
-                self._task.operators,
-                self._guards_at,
-                self._varying,
-            )
-            weights, keeps = negotiation.weights, negotiation.keeps_floor[node.speaker]
-            for number, keep, add in () if node.status.ended else self._successors[node.floor].candidates(state):
-                if guard := guards[number, state & varying[number]]:
-                    after = (
-                        self._task.apply(operators[number], state) if operators[number].changes else state & keep | add
-                    )
-                    target = self.node(after, listener)
-                    edges.append(Edge(number, guard, target, weights[number]))
-                    if number in keeps and not target.status.ended:
-                        step = negotiation.going_on(number)
-                        edges.append(Edge(step, guard, self.node(after, keeps[number]), weights[step]))
+            edges, state, listener, negotiation = [], node.state, 1 - node.speaker, self.negotiation
+            operators, weights, keeps = self._task.operators, negotiation.weights, negotiation.keeps_floor[node.speaker]
+            for guard, (number, keep, add) in self._open(node):
+                after = self._task.apply(operators[number], state) if operators[number].changes else state & keep | add
+                target = self.node(after, listener)
+                edges.append(_edge((number, guard, target, weights[number])))
+                if number in keeps and not target.status.ended:
+                    step = number + len(operators)
+                    edges.append(_edge((step, guard, self.node(after, keeps[number]), weights[step])))
             self._edges += len(edges)
             self.large = self.large or len(self._nodes) > _LARGE_NODES + 2 * len(operators)
             node.edges = edges
@@ -244,9 +237,9 @@ class Graph:
             number = self.negotiation.operator_of(step)
             if number == step:
                 moves[number] = Move(guard.condition, target, None)
-            elif self.edges(target):
+            elif any(self._open(target)):
                 passed = moves[number].ends_turn
-                moves[number] = Move(guard.condition, passed if self.edges(passed) else target, target)
+                moves[number] = Move(guard.condition, passed if any(self._open(passed)) else target, target)
         return moves
 
     def most_varied(self) -> tuple[str, set[FactSet]]:
