@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,36 +24,44 @@ _WEIGHT_UNIT = 1 << 32
 class Held:
     """The facts of one predicate that hold in each scenario of a batch. It is a `Relation`."""
 
-    def __init__(self, pool: "Pool", table: Flags | Numbers) -> None:
-        """`table` is what `flags` or `picks` gives."""
+    def __init__(self, pool: "Pool", table: Flags | Numbers, dialogues: Numbers | None = None) -> None:
+        """`table` is like `flags` or like `picks`. The batch is made of these of its `dialogues`, or else all."""
         self._pool = pool
-        self._size = table.shape[1]
-        self._dense = table.dtype == np.bool_
-        vars(self)["flags" if self._dense else "picks"] = table
+        self._table = table
+        self._dialogues = np.arange(table.shape[1]) if dialogues is None else dialogues
+        self._whole = dialogues is None
+
+    @cached_property
+    def _own(self) -> Any:
+        return self._table if self._whole else self._table[:, self._dialogues]
 
     @cached_property
     def flags(self) -> Flags:
         """[ground facts, dialogues]"""
-        flags = np.zeros((self._pool.count + 1, self._size), np.bool_)
-        flags[self.picks, np.arange(self._size)] = True
+        if self._table.dtype == np.bool_:
+            return self._own
+        flags = np.zeros((self._pool.count + 1, len(self._dialogues)), np.bool_)
+        flags[self.picks, np.arange(len(self._dialogues))] = True
         return flags[:-1]
 
     @cached_property
     def picks(self) -> Numbers:
         """[most that hold, dialogues]: their positions among the ground facts, with -1 for none."""
+        if self._table.dtype != np.bool_:
+            return self._own
         dialogues, facts = np.nonzero(self.flags.T)
         order = np.arange(len(facts)) - np.searchsorted(dialogues, dialogues)
-        picks = np.full((order.max(initial=-1) + 1, self._size), -1)
+        picks = np.full((order.max(initial=-1) + 1, len(self._dialogues)), -1)
         picks[order, dialogues] = facts
         return picks
 
     def take(self, dialogues: Numbers) -> "Held":
-        return Held(self._pool, (self.flags if self._dense else self.picks)[:, dialogues])
+        return Held(self._pool, self._table, self._dialogues[dialogues])
 
     def __call__(self, args: Sequence[Numbers]) -> Flags:
         numbers = self._pool.objects.fact_numbers(self._pool.predicate, args)
-        if self._dense:
-            return self.flags[np.maximum(numbers, 0), np.arange(self._size)] & (numbers >= 0)
+        if self._table.dtype == np.bool_:
+            return (self._table[np.maximum(numbers, 0), self._dialogues] != 0) & (numbers >= 0)
         holds = np.zeros(1, np.bool_)
         for pick in self.picks:
             holds = holds | (numbers == pick)

@@ -1,6 +1,7 @@
 """Scenarios that a user supplies, in place of drawn ones."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from itertools import compress
 from typing import Any
@@ -110,7 +111,7 @@ class _Reader:
             if role not in goals and self._positions[role]:
                 raise ForetalkError(f"no facts are given for '{name}'; write [] if none holds")
         (first, keys), (second, others) = (self._goal(role, goals.get(role, []), number) for role in (0, 1))
-        return first + second, orjson.dumps([keys, others]) if keys or others else b""
+        return first + second, json.dumps([keys, others]).encode() if keys or others else b""
 
     def _goal(self, role: int, goal: Any, number: int) -> tuple[bytes, dict[str, Any]]:
         """A goal that needs a seed and gives none gets the scenario's number."""

@@ -7,14 +7,12 @@ import numpy as np
 
 from ...planner.pddl.definition import Definition
 from ...planner.search.masks import Flags, Numbers
-from ..pddl.facts import Facts, distinct_columns
 from ..pddl.formulas import predicates
 from ..pddl.pools import Pool
 from ..pddl.scenario_batch import ScenarioBatch, Sources
-from .shortlists import MOST_NAMED, Shortlists
+from .shortlists import MOST_NAMED, Named, Shortlists
 from .standins import Elsewhere
-
-_MOST_COUNTS = 1 << 16
+from .witnesses import Witnesses
 
 
 class Bound(NamedTuple):
@@ -38,15 +36,24 @@ class Binder:
 
         Only the pools of the `naming` predicates put objects on the shortlists.
         """
-        self._naming = _naming_pools(sources, shortlists, naming)
-        self._sources = sources
-        self._elsewhere = elsewhere
+        self._naming = _naming_pools(
+            sources, shortlists, naming, [k for name in elsewhere for _, k in planned.vocabulary.predicates[name]]
+        )
         self.shortlists = shortlists
         self.positions = {name: position for position, name in enumerate(shortlists.names)}
         self._vocabulary = planned.vocabulary
         self._slots = {name: [self.members(kind) for _, kind in planned.vocabulary.predicates[name]] for name in drawn}
         self._picked = {pool.predicate for pool in sources.pools if pool.chance is None}
-        self._counts: dict[str, dict[tuple[int, ...], int]] = {name: {} for name in elsewhere}
+        self._witnesses = {name: Witnesses(*each, sources) for name, each in elsewhere.items()}
+        by_chance = {pool.predicate for pool in sources.pools if pool.chance is not None and pool.count > 1}
+        self._searches = [
+            name
+            for name, (exists, _) in elsewhere.items()
+            if exists.kind in shortlists.slots
+            and (tested := predicates(exists) - sources.fixed.keys())
+            and tested <= by_chance
+        ]
+        """Those that ask what is available. A search by fixed facts alone is served by the ranking of the rows."""
 
     def members(self, kind: str) -> Numbers:
         """The positions of a type's objects among the planner's."""
@@ -69,14 +76,14 @@ class Binder:
         named = self.named(scenarios)
         named |= {kind: np.vstack([objects, named[kind]]) for kind, objects in first.items()}
         objects = self.shortlists.bind(named, scenarios.random, starts)
-        facts, tables = scenarios.facts, [np.zeros((0, scenarios.size), np.bool_)]
+        if not starts:
+            self._add_witnesses(scenarios, named, objects)
+        tables = [np.zeros((0, scenarios.size), np.bool_)]
         for name, slots in self._slots.items():
-            args = [objects[each] for each in np.ix_(*slots)]
-            holds = (
-                self._holds_elsewhere(name, facts, args, objects)
-                if name in self._elsewhere
-                else facts.relations[name](args)
-            )
+            if name in self._witnesses:
+                holds = self._elsewhere_holds(name, scenarios, objects)
+            else:
+                holds = scenarios.facts.relations[name]([objects[each] for each in np.ix_(*slots)])
             tables.append(np.broadcast_to(holds, (*map(len, slots), scenarios.size)).reshape(-1, scenarios.size))
         return Bound(objects, np.vstack(tables))
 
@@ -97,29 +104,53 @@ class Binder:
             marks.append(mark.reshape(-1, size))
         return np.vstack(marks)
 
-    def _holds_elsewhere(self, name: str, facts: Facts, args: list[Numbers], objects: Numbers) -> Flags:
-        """More objects satisfy the body in the whole table than on the shortlist."""
-        exists, variables = self._elsewhere[name]
-        values = dict(zip(variables, args, strict=True))
-        listed = facts.count(exists, values, objects[self.members(exists.kind)])
-        every = facts.objects.members[exists.kind][:, None]
-        if not predicates(exists) <= self._sources.fixed.keys():
-            return facts.count(exists, values, every) > listed
-        shape = np.broadcast_shapes((facts.size,), *(arg.shape for arg in args))
-        table = np.array([np.broadcast_to(arg, shape).ravel() for arg in (*args, 0)])
-        first, case = distinct_columns(table)
-        cases = table[:, first].T.tolist()
-        counts = self._counts[name]
-        if len(counts) > _MOST_COUNTS:
-            counts.clear()
-        if new := [each for each in map(tuple, cases) if each not in counts]:
-            alike = Facts(facts.objects, self._sources.fixed)
-            found = alike.count(exists, dict(zip(variables, np.array(new).T, strict=False)), every)
-            counts.update(zip(new, np.broadcast_to(found, len(new)).tolist(), strict=True))
-        return np.array([counts[tuple(each)] for each in cases])[case].reshape(shape) > listed
+    def _elsewhere_holds(self, name: str, scenarios: ScenarioBatch, objects: Numbers) -> Flags:
+        slots, search = self._slots[name], self._witnesses[name]
+        ranks = np.indices([*map(len, slots), scenarios.size]).reshape(len(slots) + 1, -1)
+        values = {
+            v: objects[each[rank], ranks[-1]] for v, each, rank in zip(search.variables, slots, ranks, strict=False)
+        }
+        listed = objects[self.members(search.exists.kind)][:, ranks[-1]]
+        return (search.find(scenarios.take(ranks[-1]), values, listed) >= 0).reshape(*map(len, slots), scenarios.size)
+
+    def _add_witnesses(self, scenarios: ScenarioBatch, named: Named, objects: Numbers) -> None:
+        """Where a search for the named values has an answer, but not on the shortlist, one takes the last place.
+
+        Otherwise a side could neither name such a row nor say that there is none.
+        """
+        ends = {kind: np.full(scenarios.size, len(slots)) for kind, slots in self.shortlists.slots.items()}
+        for name in self._searches:
+            search, slots = self._witnesses[name], self._slots[name]
+            kind, args = search.exists.kind, [objects[each] for each in np.ix_(*slots)]
+            places, waiting = (
+                np.array(self.shortlists.slots[kind]),
+                np.ones((*map(len, slots), scenarios.size), np.bool_),
+            )
+            for arg, (_, of) in zip(args, self._vocabulary.predicates[name], strict=True):
+                if len(wishes := named.get(of, ())):
+                    waiting &= (arg[..., None, :] == wishes).any(axis=-2)
+            values = dict(zip(search.variables, args, strict=True))
+            while True:
+                waiting &= scenarios.facts.count(search.exists, values, objects[self.members(kind)]) == 0
+                waiting &= ends[kind] > (named[kind] >= 0).sum(axis=0)
+                cases = waiting.reshape(-1, scenarios.size)
+                if not len(dialogues := np.flatnonzero(cases.any(axis=0))):
+                    break
+                first = cases[:, dialogues].argmax(axis=0)
+                cases[first, dialogues] = False
+                flat = {
+                    v: np.broadcast_to(arg, waiting.shape).reshape(cases.shape)[first, dialogues]
+                    for v, arg in values.items()
+                }
+                found = search.find(scenarios.take(dialogues), flat, objects[self.members(kind)][:, dialogues])
+                dialogues = dialogues[found >= 0]
+                ends[kind][dialogues] -= 1
+                objects[places[ends[kind][dialogues]], dialogues] = found[found >= 0]
 
 
-def _naming_pools(sources: Sources, shortlists: Shortlists, naming: Collection[str]) -> dict[str, list[Pool]]:
+def _naming_pools(
+    sources: Sources, shortlists: Shortlists, naming: Collection[str], searched: list[str]
+) -> dict[str, list[Pool]]:
     """Facts that hold by chance may be many, so they count only for a type that nothing else chooses among."""
     objects, pools = (
         sources.objects,
@@ -127,7 +158,7 @@ def _naming_pools(sources: Sources, shortlists: Shortlists, naming: Collection[s
     )
     found = {
         kind: [pool for pool in pools if objects.vocabulary.ancestors(kind) & set(objects.kinds(pool.predicate))]
-        for kind in shortlists.kinds
+        for kind in (*shortlists.kinds, *searched)
     }
     for kind, own in found.items():
         ranked = kind in shortlists.rows and any(found[column.kind] for column in shortlists.rows[kind].columns)
