@@ -8,9 +8,9 @@ from ..domains.bargain.task import Bargain
 from ..language.understanding import Understanding
 from ..runtime.errors import ForetalkError
 from .bargain_referee import BargainReferee
-from .division_referee import StatementReferee
 from .domain_referee import DomainReferee
 from .referee import MAX_TURNS, Referee
+from .statement_referee import StatementReferee
 
 
 def make_referee(

@@ -125,7 +125,7 @@ def test_stats_and_show_take_the_file(tmp_path):
     found = json.loads(run("stats", path, "--json").stdout)
     assert [found[key] for key in ("dialogues", "agreed", "deal_score", "pareto")] == [2, 0.5, 7, 1]
     shown = run("show", path).stdout
-    assert "second states 'book=0 hat=2 ball=2'; score 8" in shown
+    assert "second takes 0, 2, 2; score 8" in shown
     assert "not understood" not in shown
 
 

@@ -6,7 +6,7 @@ offer:
   - "{Here is|This is} my {offer|proposal}: {terms}."
   - "{Let's|We could} {say|settle on|go with} {terms}."
 partial-offer:
-  - "{To start with|For a start|First of all}, I would like {terms}."
+  - "{I would like|To start with, I would like|First of all, I would like} {terms}."
   - "{Can|Could} we {start|begin} with {terms}?"
   - "I was hoping for {terms}."
 accept:

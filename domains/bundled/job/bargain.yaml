@@ -11,7 +11,7 @@ issues:
   start:
     values: [January, February, March, April]
     called: [the start date, when the job starts]
-    say: ["a start in {value}", "starting in {value}"]
+    say: ["a start in {value}", "a start date in {value}"]
     words: {January: Jan, February: Feb, March: Mar, April: Apr}
   remote:
     from: 0
