@@ -151,6 +151,7 @@ class BatchEnv:
             held=(seat.role,) if seat.fallible else (),
             purpose=f"reset {self._resets}",
         )
+        self._loop.read_options[self._role][0] = True
 
     def _draw(self, count: int) -> list[int]:
         """Open the run's next scenarios. Returns the positions of `count` that are not reserved."""

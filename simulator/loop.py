@@ -53,7 +53,7 @@ class Loop:
         self.live = {position: None for position, episode in enumerate(self.episodes) if episode.outcome is None}
         """The dialogues that go on, in order."""
         self.read_options = ([False], [False])
-        """For each role, whether it has read `view.options`."""
+        """For each role, whether it has read `view.options`. Set it where that is known, and views cost less."""
         self._answering, self._held, self._purpose = answering, held, purpose
         self._has_lookups = [bool(referee.domain.lookups(role)) for role in (0, 1)]
         self._calls: dict[int, list[CallRecord]] = {}
@@ -93,7 +93,8 @@ class Loop:
             fields["dialogue_id"], fields["history"] = ids[position], episode.history
             fields["unclear"], fields["why"] = episode.unclear, episode.why
             fields["luck"] = luck[len(episode.said)][position]
-            fields["list_options"] = partial(_noting, self.read_options[speaker], listing)
+            read = self.read_options[speaker]
+            fields["list_options"] = listing if read[0] else partial(_noting, read, listing)
             if self._has_lookups[speaker]:
                 calls = self._calls[position] = []
                 fields["look_up"] = partial(_look_up, referee.domain, speaker, episode.goals[speaker], calls)

@@ -41,6 +41,7 @@ class Seat:
 
     def speak(self, loop: Loop, among: Iterable[int] | None = None) -> bool:
         """Reply in each dialogue where it is this role's turn. Returns whether there was any."""
+        loop.read_options[self.role][0] |= self.side.read_options
         if not (views := loop.views(self.role, among)):
             return False
         side, positions = self.side, list(views)
