@@ -15,7 +15,7 @@ from ..domains.transcript import format_goals, format_statements, printable
 from ..language.understanding import Understanding
 from ..runtime.decoding import encode_json
 from ..runtime.errors import ForetalkError
-from ..simulator import Act, View
+from ..simulator import View
 from ..simulator.caller import checked
 from ..simulator.episode import Said
 from ..simulator.loop import Loop
@@ -27,22 +27,6 @@ from .specs import Spec, load_player
 _HELP = "Type what you say. /options lists what you could say, /goal repeats your goal, and /quit leaves."
 
 MOST_SUGGESTIONS = 30
-
-
-def is_stating(domain: Task, view: View) -> bool:
-    return domain.instruction(view) is not None
-
-
-def introduction(domain: Task, role: str) -> str:
-    return domain.introduction(domain.role_number(role))
-
-
-def goal_lines(view: View) -> list[str]:
-    return view.goal.text.splitlines() or ["None of your private facts holds."]
-
-
-def plain_wording(domain: Task, role: str, act: Act) -> str:
-    return domain.wording(domain.role_number(role), act)
 
 
 def suggestions(domain: Task, view: View) -> list[str]:
@@ -108,7 +92,7 @@ class _Terminal:
         return "\n".join(printable(f"  {', '.join(row.values())}") for row in rows) or "  Nothing."
 
     def _goal(self, view: View) -> str:
-        return "\n".join(f"  {line}" for line in goal_lines(view))
+        return "\n".join(f"  {line}" for line in view.goal.text.splitlines() or ["None of your private facts holds."])
 
     def debrief(self, dialogue: Dialogue, seed: int) -> None:
         feasible = "feasible" if dialogue["feasible"] else "not feasible"

@@ -23,6 +23,7 @@ def rates(folder: Path) -> None:
     header(["Domain", "Agent, against `planner`", "Dialogues", "Seconds", "Peak MB", "Turns/s", "Ratio to pyperplan"])
     for domain, label, spec in (
         ("restaurant-large", "`planner`", "planner"),
+        ("restaurant-large", "the planner as a class, so turn by turn", "foretalk.agents:PlannerAgent"),
         ("restaurant-large", "one at a time, picks from `options`", f"{folder / 'plain.py'}:Plain"),
         ("restaurant", "one at a time, in text", f"{text_agent}:Customer"),
     ):

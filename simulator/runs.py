@@ -136,12 +136,7 @@ def simulate(
                 if journal:
                     journal.write(result.lines, len(result.numbers))
                     journal.reach(result.numbers.stop, **{name: dict(vars(side)) for name, side in sides.items()})
-    for side in sides.values():
-        if side.replays_training:
-            seen = (
-                f"the scenarios of seed {referee.seed}"
-                if side.seen is None
-                else f"the scenarios of {side.seen:.0%} of these dialogues"
-            )
-            _log.warning("%s was trained on %s, so this run flatters it", side.name, seen)
+    if (side := sides["agent"]).replays_training:
+        seen = f"seed {referee.seed}" if side.seen is None else f"{side.seen:.0%} of these dialogues"
+        _log.warning("%s was trained on the scenarios of %s, so this run flatters it", side.name, seen)
     return result_of(tally, referee, options, sides["agent"], sides["user"], kept)

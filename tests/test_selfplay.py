@@ -93,6 +93,8 @@ def test_training_scenarios_are_avoided_or_flagged(caplog):
     assert not avoided.agent.replays_training
     assert not caplog.text
     assert selfplay("restaurant", "planner", agent, n=1, seed=agent.trained_on[1]).user.replays_training
+    assert not caplog.text
+    assert selfplay("restaurant", agent, n=1, seed=agent.trained_on[1]).agent.replays_training
     assert "was trained on the scenarios" in caplog.text
 
 
