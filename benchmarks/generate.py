@@ -1,5 +1,6 @@
 """`foretalk generate`: beside replanning each turn, beside only writing its bytes, and with workers."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -9,9 +10,12 @@ from measure import FORETALK, SEED, Timing, header, replanning_rate, row, run
 from foretalk.domains import bundled_domains, load_domain
 
 _LARGE = "restaurant-large"
+_DOMAINS = Path(__file__).with_name("domains")
+_STRESS = (stress_domains.two_times, stress_domains.history, stress_domains.wide)
 
 # Each prints the CPU seconds of its own step alone.
 _WRITE = """
+import json
 import sys, time
 spent = 0
 with open(sys.argv[1], "rb") as corpus, open(sys.argv[2], "wb") as copy:
@@ -38,21 +42,59 @@ def generated(domain: object, n: int, corpus: Path, *more: object) -> Timing:
     return run(FORETALK, "generate", domain, "-n", n, "--seed", SEED, "-o", corpus, "--force", *more)
 
 
-def ratios(folder: Path) -> None:
-    jobs = {name: (path, (100_000, 1_000_000)) for name, path in bundled_domains().items()}
-    jobs["wide"] = (stress_domains.wide(folder), (10_000, 100_000))
-    jobs["history"] = (stress_domains.history(folder), (2_000, 20_000))
+def _ratios(folder: Path, jobs: dict[str, tuple[Path, int]]) -> None:
     header(["Domain", "Ground acts", "Dialogues", "Seconds", "Peak MB", "Turns/s", "Baseline's turns/s", "Ratio"])
-    for name, (path, sizes) in jobs.items():
+    for name, (path, n) in jobs.items():
         domain, corpus = load_domain(path), folder / "corpus.jsonl"
         baseline, planner = replanning_rate(domain, SEED)
-        for n in sizes:
-            timing = generated(path, n, corpus)
-            with corpus.open("rb") as file:
-                rate = sum(line.count(b'{"role":') for line in file) / timing.seconds
-            acts = len(domain.negotiation.task.operators)
-            figures = (f"{acts:,}", f"{n:,}", f"{timing.seconds:.2f}", f"{timing.megabytes:.0f}", f"{rate:,.0f}")
-            row(f"`{name}`", *figures, f"{baseline:,.0f} ({planner})", f"{rate / baseline:,.0f}")
+        timing = generated(path, n, corpus)
+        with corpus.open("rb") as file:
+            rate = sum(chunk.count(b'{"role":') for chunk in iter(lambda: file.read(1 << 22) + file.readline(), b""))
+        rate /= timing.seconds
+        acts = len(domain.negotiation.task.operators)
+        figures = (f"{acts:,}", f"{n:,}", f"{timing.seconds:.2f}", f"{timing.megabytes:.0f}", f"{rate:,.0f}")
+        row(name, *figures, f"{baseline:,.0f} ({planner})", f"{rate / baseline:,.0f}")
+
+
+def bundled(folder: Path) -> None:
+    paths = bundled_domains()
+    jobs = {f"`{name}`": (paths[name], 1_000_000) for name in ("campsite", "haggle", "rebooking", "restaurant", _LARGE)}
+    jobs[f"`{_LARGE}`, with no `keeps-floor`"] = (stress_domains.one_move_a_turn(folder, _LARGE), 1_000_000)
+    _ratios(folder, jobs)
+
+
+def written_by_users(folder: Path) -> None:
+    paths = [*sorted(_DOMAINS.iterdir()), *(make(folder) for make in _STRESS)]
+    _ratios(folder, {f"`{path.name}`": (path, 200_000) for path in paths})
+
+
+def scales(folder: Path) -> None:
+    header(["`haggle`, 100 dialogues: prices", "Seconds", "Peak MB"])
+    for count in (9, 18, 36, 90):
+        timing = generated(stress_domains.haggle(folder, count), 100, folder / "corpus.jsonl")
+        row(count, f"{timing.seconds:.2f}", f"{timing.megabytes:.0f}")
+    timing = run(FORETALK, "generate", stress_domains.endless(folder), "-n", 1, "-o", folder / "loop.jsonl", status=1)
+    print(f"\nReporting an endless loop among 10,001 ground acts: {timing.seconds:.2f} s")
+
+
+def verifying(folder: Path) -> None:
+    header(["Domain", "Dialogues", "Seconds", "Peak MB", "Turns/s", "Ratio to the baseline"])
+    corpus = folder / "corpus.jsonl"
+    for name in ("restaurant", _LARGE, "haggle"):
+        generated(name, 50_000, corpus)
+        timing = run(FORETALK, "verify", corpus, "--workers", 1, "--json")
+        rate, (baseline, _) = (
+            json.loads(timing.output)["turns"] / timing.seconds,
+            replanning_rate(load_domain(name), SEED),
+        )
+        row(
+            f"`{name}`",
+            "50,000",
+            f"{timing.seconds:.2f}",
+            f"{timing.megabytes:.0f}",
+            f"{rate:,.0f}",
+            f"{rate / baseline:.1f}",
+        )
 
 
 def floor(folder: Path) -> None:
@@ -67,12 +109,12 @@ def floor(folder: Path) -> None:
 
 
 def workers(folder: Path) -> None:
-    """By the clock, on all cores. It needs 25 GB of disk."""
+    """By the clock, on all cores. It needs 7 GB of disk."""
     corpus, small = folder / "corpus.jsonl", folder / "small.jsonl"
     generated(_LARGE, 30_000, small)
     playing = (FORETALK, "selfplay", _LARGE, "-n", 300_000, "--seed", SEED, "-o", corpus, "--force")
     jobs = {
-        "`generate`, 10,000,000": lambda count: generated(_LARGE, 10_000_000, corpus, "--workers", count),
+        "`generate`, 3,000,000": lambda count: generated(_LARGE, 3_000_000, corpus, "--workers", count),
         "`selfplay`, 300,000": lambda count: run(*playing, "--workers", count),
         "`verify`, 30,000": lambda count: run(FORETALK, "verify", small, "--workers", count),
     }

@@ -40,12 +40,12 @@ def use_one_core() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
-def run(*command: object, repeats: int = 1) -> Timing:
-    """The run with the median time."""
+def run(*command: object, repeats: int = 1, status: int = 0) -> Timing:
+    """The run with the median time. Each must end with this exit status."""
     timings = []
     for _ in range(repeats):
         done = subprocess.run([sys.executable, "-Sc", _LAUNCHER, *map(str, command)], capture_output=True, text=True)
-        if done.returncode:
+        if done.returncode != status:
             sys.exit(done.stderr)
         output, _, usage = done.stdout.rstrip().rpartition("\n")
         seconds, wall, megabytes = map(float, usage.split())
@@ -53,7 +53,7 @@ def run(*command: object, repeats: int = 1) -> Timing:
     return sorted(timings)[repeats // 2]
 
 
-def replanning_rate(domain: Domain, seed: int, seconds: float = 4) -> tuple[float, str]:
+def replanning_rate(domain: Domain, seed: int, seconds: float = 3) -> tuple[float, str]:
     """Turns a second, and the planner's name, when each turn of the seed's dialogues is planned afresh.
 
     The task is grounded once. Only the search is timed: one for each rung, until one has a plan. Start-up, drawing,

@@ -1,4 +1,4 @@
-"""Times every feature, and prints the tables of docs/benchmarks.md. Linux only.
+"""Times every feature, and prints the tables of the pages under docs/results. Linux only.
 
     python benchmarks/run.py [SECTION ...]
 
@@ -18,7 +18,10 @@ import selfplay
 from measure import use_one_core
 
 SECTIONS = {
-    "generate": generate.ratios,
+    "generate": generate.bundled,
+    "domains": generate.written_by_users,
+    "scales": generate.scales,
+    "verify": generate.verifying,
     "floor": generate.floor,
     "workers": generate.workers,
     "selfplay": selfplay.rates,

@@ -1,5 +1,6 @@
 """Domains that are hard on the generator, written into a folder at any size."""
 
+import re
 import shutil
 from itertools import pairwise
 from pathlib import Path
@@ -121,4 +122,12 @@ def haggle(parent: Path, count: int) -> Path:
         f"(define (problem p) (:domain haggle) (:objects {' '.join(prices)} - price) (:init (browsing) {order})"
         "(:goal (exists (?p - price) (sold-for ?p))))"
     )
+    return folder
+
+
+def one_move_a_turn(parent: Path, name: str) -> Path:
+    """A bundled domain in which no action keeps the floor."""
+    folder = shutil.copytree(bundled_domains()[name], parent / name)
+    text = (folder / "dialogue.yaml").read_text()
+    (folder / "dialogue.yaml").write_text(re.sub(r"(?m)^    keeps-floor:.*\n(      .*\n)*", "", text))
     return folder

@@ -86,8 +86,9 @@ class Dialogues:
         Where an action keeps the floor, this needs a graph with no flags.
         """
         negotiation, steps = self.graph.negotiation, dict(operators)
+        said = [operators.keys() & keeps.keys() for keeps in negotiation.keeps_floor]
         for node, here in self.at.items():
-            keeping = [number for number in negotiation.keeps_floor[node.speaker] if here & operators.get(number, 0)]
+            keeping = [number for number in said[node.speaker] if here & operators[number]]
             moves = self.graph.moves(node) if keeping else {}
             for number in keeping:
                 kept = (

@@ -117,9 +117,24 @@ def play(
 
     deals = dialogues.deals
     possible = deals | feasible(dialogues, without(dialogues.everyone, deals), search)
-    flags = unpack([deals, possible, dead_ends, looping | union(dialogues.at.values())], size)
+    agreed, reachable, stuck, endless = unpack(
+        [deals, possible, dead_ends, looping | union(dialogues.at.values())], size
+    )
     acts, turns, wandered, planned = _tables(rows, size)
-    return Played(numbers, scenarios, acts, turns, wandered, planned, list(plan_list), *flags, dialogues.rungs)
+    return Played(
+        numbers,
+        scenarios,
+        acts,
+        turns,
+        wandered,
+        planned,
+        list(plan_list),
+        agreed,
+        reachable,
+        stuck,
+        endless,
+        dialogues.rungs,
+    )
 
 
 class _Row(NamedTuple):

@@ -76,7 +76,7 @@ class PlannerPolicy:
     def reply_batch(self, views: Sequence[View]) -> list[Act | tuple[Act, ...]]:
         roles = {view.role for view in views}
         if len(roles) == 1:
-            return self._replies(self._domain.roles.index(*roles), views)
+            return self._replies(self._domain.roles.index(roles.pop()), views)
         replies = {
             role: iter(self._replies(speaker, [view for view in views if view.role == role]))
             for speaker, role in enumerate(self._domain.roles)
