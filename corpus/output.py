@@ -1,7 +1,7 @@
 """Writing records to an `-o`, in the format that its name asks for, with their description."""
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -93,25 +93,3 @@ def write_records(
             written = write_format(file, to, dialogues, meta)
         description.write(encode_json({**meta, "dialogues": written.items, "bytes": written.bytes}, indented=True))
     return written.items
-
-
-class CorpusWriter:
-    def __init__(self, file: BinaryIO, meta: Meta) -> None:
-        self._file = file
-        self.meta = meta
-
-    def write(self, lines: bytes, count: int) -> None:
-        """Append `count` whole lines."""
-        self._file.write(lines)
-        self.meta["dialogues"] += count
-        self.meta["bytes"] += len(lines)
-
-
-@contextmanager
-def new_corpora(corpora: dict[Path, Meta], force: bool) -> Generator[list[CorpusWriter]]:
-    """A writer for each path. Each description is written last, with the counts of what was written."""
-    with new_files([*corpora, *map(meta_path, corpora)], force) as files:
-        writers = [CorpusWriter(file, meta) for file, meta in zip(files, corpora.values(), strict=False)]
-        yield writers
-        for writer, file in zip(writers, files[len(writers) :], strict=True):
-            file.write(encode_json(writer.meta, indented=True))

@@ -7,14 +7,11 @@ from pathlib import Path
 
 from ..domains.record import Dialogue, Meta
 from ..domains.task import Task
-from ..runtime.decoding import parse_json
 from ..runtime.errors import ForetalkError, check_count
 from ..runtime.lines import file_kind, has_size, numbered_lines
 from .datasets import babi, casino, dealornodeal
 from .decoding import goals_fault, parse_dialogue, parse_lines
-from .description import description_path, read_meta, stored_domain
-
-__all__ = ["corpus_lines", "parse_dialogues", "parse_json", "read", "read_meta", "select", "stored_domain"]
+from .description import description_path, read_meta
 
 Lines = Iterator[tuple[int, bytes]]
 """Each with its number."""

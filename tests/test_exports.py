@@ -217,7 +217,7 @@ def read_parlai(path):
 @pytest.mark.parametrize("role", ["driver", "rider"])
 def test_parlai_reads_back(corpora, tmp_path, role):
     export(corpora["awkward"], "parlai", tmp_path / "p.txt", role=role)
-    task = corpus.reading.stored_domain(corpora["awkward"], corpus.read_meta(corpora["awkward"]))
+    task = corpus.description.stored_domain(corpora["awkward"], corpus.read_meta(corpora["awkward"]))
     for episode, record in zip(read_parlai(tmp_path / "p.txt"), corpus.read(corpora["awkward"]), strict=True):
         goal = task.goal_text(task.role_number(role), record["goals"][role]) or "None of your private facts holds."
         texts = [turn["text"] for turn in record["turns"]]
