@@ -15,36 +15,18 @@ from pathlib import Path
 import pytest
 from samples import lift
 
-from foretalk import corpus
 from foretalk.agents import PlannerAgent, RandomAgent
 from foretalk.corpus.description import stored_domain
+from foretalk.corpus.division import goal_numbers
 from foretalk.domains import load_domain
-from foretalk.domains.bargain.division import SELECTION, format_split, goal_numbers
+from foretalk.domains.bargain.division import SELECTION, format_split
+from foretalk.domains.folders import bundled_tasks
 from foretalk.planner import ForetalkError
-from foretalk.web import Study, export_ratings, partners, read_ratings, study_app
+from foretalk.web import Study, partners, read_ratings
 from foretalk.web.store import Store
 
 STORED = Path(__file__).parent.parent / "fixtures" / "format-1" / "ratings.sqlite"
 MARKUP = '<script>alert(1)</script> "é" & 😀'
-
-
-@pytest.fixture
-def file(tmp_path):
-    return tmp_path / "ratings.sqlite"
-
-
-@pytest.fixture
-def study(serve, file, monkeypatch):
-    monkeypatch.setattr(partners, "SHORTEST_WAIT", 0)
-    monkeypatch.setattr(partners, "TIME_TO_CORRECT", 0)
-    return lambda domain, agents, **settings: serve(study_app(Study(domain, agents, file, **settings)))
-
-
-def exported(file):
-    output = file.with_name("people.jsonl")
-    export_ratings(file, output, force=True)
-    assert corpus.verify(output).problems == []
-    return list(corpus.read(output))
 
 
 class Scripted:
@@ -59,7 +41,7 @@ class Scripted:
 
 
 @pytest.mark.parametrize("role", ["customer", "server"])
-def test_a_series_is_played_rated_and_exported(study, file, foretalk, role):
+def test_a_series_is_played_rated_and_exported(study, file, foretalk, role, exported):
     visitor = study("restaurant", ["planner", "random"], n=4, role=role)()
     assert "4 short conversations" in visitor.get()
     page, shown = visitor.join(), []
@@ -70,7 +52,7 @@ def test_a_series_is_played_rated_and_exported(study, file, foretalk, role):
         page = visitor.send(page, "/rate", rating=position, comment=f" so\n{position} ")
     assert "Thank you" in page
 
-    domain, dialogues = load_domain("restaurant"), exported(file)
+    domain, dialogues = load_domain("restaurant"), exported()
     for position, (dialogue, seen) in enumerate(zip(dialogues, shown, strict=True), 1):
         goal = domain.goal_text(domain.role_number(role), dialogue["goals"][role]).splitlines()
         assert seen == (goal, [turn["text"] for turn in dialogue["turns"]], dialogue["outcome"] == "agreed")
@@ -84,7 +66,7 @@ def test_a_series_is_played_rated_and_exported(study, file, foretalk, role):
     assert "% Achieved" in foretalk("ratings", file).stdout
 
 
-def test_twenty_people_at_once_do_not_mix(study, file):
+def test_twenty_people_at_once_do_not_mix(study, file, exported):
     visit, together = study("restaurant", ["planner", "random"], n=2), threading.Barrier(20)
 
     def play(person):
@@ -92,7 +74,7 @@ def test_twenty_people_at_once_do_not_mix(study, file):
         together.wait(60)
         page = visitor.join()
         for _ in range(2):
-            page = visitor.finish(visitor.send(page, "/say", text=f"I am person {person}."))
+            page = visitor.finish(visitor.say(page, f"I am person {person}."))
             seen.append((page.goal, page.messages))
             page = visitor.send(page, "/rate", rating=person % 5 + 1, comment=f"by {person}")
         assert set(re.findall(r"I am person (\d+)", "".join(visitor.seen))) == {str(person)}
@@ -100,7 +82,7 @@ def test_twenty_people_at_once_do_not_mix(study, file):
 
     with ThreadPoolExecutor(20) as pool:
         seen = list(pool.map(play, range(20)))
-    domain, dialogues = load_domain("restaurant"), exported(file)
+    domain, dialogues = load_domain("restaurant"), exported()
     assert len(dialogues) == 40
     for person in range(20):
         own = [each for each in dialogues if each["human"]["comment"] == f"by {person}"]
@@ -118,7 +100,7 @@ def test_agents_are_balanced_among_people_who_stop_early(file):
     assert len({tuple(agents[start : start + 3]) for start in range(0, 60, 3)}) > 1
 
 
-def test_no_response_tells_the_agents_name_goal_or_fault(study, file, caplog):
+def test_no_response_tells_the_agents_name_goal_or_fault(study, file, caplog, exported):
     replies = iter(["mumble-mumble", "Yes, please."])
 
     def later(view):
@@ -137,7 +119,7 @@ def test_no_response_tells_the_agents_name_goal_or_fault(study, file, caplog):
         404,
     }
 
-    assert [each["outcome"] for each in exported(file)] == ["invalid", "error"]
+    assert [each["outcome"] for each in exported()] == ["invalid", "error"]
     assert "secret-path" in caplog.text
     with closing(Store(file)) as store:
         seed = str(store.seed)
@@ -175,7 +157,7 @@ def test_waits_have_one_distribution_whoever_speaks():
         assert 850 < waits[5.0] < 1150
 
 
-def test_a_restart_keeps_the_dialogue_and_asks_again_for_a_lost_reply(study, file):
+def test_a_restart_keeps_the_dialogue_and_asks_again_for_a_lost_reply(study, file, exported):
     asked, release = threading.Event(), threading.Event()
     visitor = study(lift(), {"a": Scripted(lambda view: asked.set() or release.wait(30))})()
     page = visitor.send(visitor.join(), "/say", text="Eh?")
@@ -190,7 +172,7 @@ def test_a_restart_keeps_the_dialogue_and_asks_again_for_a_lost_reply(study, fil
     after = visitor.settle(visitor.get())
     assert (after.goal, after.messages[:2], len(after.messages)) == (page.goal, ["Eh?", offer], 3)
     visitor.finish(after)
-    assert exported(file)[0]["human"]["rating"] is None
+    assert exported()[0]["human"]["rating"] is None
 
 
 def test_a_return_code_finds_the_same_place(study):
@@ -206,7 +188,7 @@ def test_a_return_code_finds_the_same_place(study):
     assert "<script>alert" not in page
 
 
-def test_repeated_or_bad_forms_change_nothing(study, file):
+def test_repeated_or_bad_forms_change_nothing(study, file, exported):
     visitor = study(lift(), ["planner"])()
     start = visitor.join()
     for _ in range(2):
@@ -221,10 +203,10 @@ def test_repeated_or_bad_forms_change_nothing(study, file):
         assert visitor.send(page, "/rate", rating=rating).status == 400
     for rating in (2, 5):
         assert "Conversation 2 of" in visitor.send(page, "/rate", rating=rating)
-    assert [each["human"]["rating"] for each in exported(file)] == [2]
+    assert [each["human"]["rating"] for each in exported()] == [2]
 
 
-def test_leaving_and_unclear_turns_count_as_no_deal(study, file):
+def test_leaving_and_unclear_turns_count_as_no_deal(study, file, exported):
     visitor = study(lift(), ["planner"])()
     page = visitor.send(visitor.join(), "/leave")
     assert "You left" in page
@@ -234,7 +216,7 @@ def test_leaving_and_unclear_turns_count_as_no_deal(study, file):
     assert "were not understood" in page
     found = read_ratings(file).agents["planner"]
     assert (found.outcomes, found.left, found.estimates["claimed"].value) == ({"error": 1, "unclear": 1}, 1, 0)
-    assert len(exported(file)) == 2
+    assert len(exported()) == 2
 
 
 def test_a_failing_understanding_costs_no_turn_and_keeps_its_cause(study):
@@ -262,7 +244,7 @@ def test_a_failing_understanding_costs_no_turn_and_keeps_its_cause(study):
     ],
 )
 @pytest.mark.parametrize("ender", ["person", "agent"])
-def test_object_division(study, file, books, outcome, ending, ender):
+def test_object_division(study, file, books, outcome, ending, ender, exported):
     def later(view):
         if view.history[-1].text == SELECTION:
             return format_split((0, *goal_numbers(view.goal.vector)[0][1:]))
@@ -283,7 +265,7 @@ def test_object_division(study, file, books, outcome, ending, ender):
     assert ending in visitor.send(page, "/pick", act="take" if books else "no-deal", **fields)
     assert "book=0" not in "".join(visitor.seen)
 
-    (dialogue,) = exported(file)
+    (dialogue,) = exported()
     value = goal_numbers(dialogue["goals"]["first"]["vector"])[1][0]
     assert (dialogue["outcome"], dialogue["turns"][0]["text"]) == (outcome, MARKUP)
     estimates = read_ratings(file).agents["a"].estimates
@@ -345,13 +327,13 @@ def play_a_script(visitor):
 
 
 @pytest.mark.parametrize("stored", [False, True])
-def test_a_file_of_format_1_opens_whole(study, file, stored):
+def test_a_file_of_format_1_opens_whole(study, file, stored, exported):
     """The stored file is what the other case wrote when the format was new. It must never be made again."""
     if stored:
         shutil.copy(STORED, file)
     else:
         play_a_script(study(lift(), ["planner", "random"])())
-    dialogues, agents = exported(file), read_ratings(file).agents.values()
+    dialogues, agents = exported(), read_ratings(file).agents.values()
     assert [(each["human"]["rating"], each["human"]["comment"]) for each in dialogues] == [
         (5, MARKUP),
         (2, ""),
@@ -360,10 +342,22 @@ def test_a_file_of_format_1_opens_whole(study, file, stored):
     assert [sum(getattr(each, count) for each in agents) for count in ("dialogues", "left", "unfinished")] == [3, 1, 1]
 
     with closing(Store(file)) as store:
-        domain, understanding = stored_domain(file, store.meta), store.meta["options"]["understanding"]
-    deaf = type("Deaf", (), {"name": understanding, "read": lambda self, heard: [None] * len(heard)})()
-    with closing(Study(domain, ["planner", "random"], file, understanding=deaf)) as continued:
+        domain, reader = stored_domain(file, store.meta), store.meta["options"]["understanding"]
+    with closing(Study(domain, ["planner", "random"], file)) as continued:
         row, episode = (sitting := continued.sitting(1)).row, sitting.episode
         assert (row.position, episode.unclear, episode.outcome) == (4, ("Eh?",), None)
         drawn = domain.draw(store.seed, range(1, 4)).T.astype(int).tolist()
         assert drawn == [[bit for goal in each["goals"].values() for bit in goal["vector"]] for each in dialogues]
+    with closing(Store(file)) as store:
+        earlier = store.meta["options"].get("earlier_understandings")
+    assert earlier == ([{"name": reader, "last_dialogue": 4}] if stored else None)
+    assert exported() == dialogues
+
+
+def test_a_study_of_a_bundled_domain_goes_on_with_the_files_that_it_began_with(file, tmp_path):
+    shutil.copytree(bundled_tasks()["restaurant"], older := tmp_path / "older")
+    with open(older / "domain.pddl", "a") as text:
+        text.write("; As an earlier release had it.\n")
+    Study(older, ["planner"], file).close()
+    with closing(Study("restaurant", ["planner"], file)) as continued:
+        assert continued.domain.hash == load_domain(older).hash != load_domain("restaurant").hash
