@@ -19,11 +19,10 @@ from .protocol import Player
 from .referee import Referee
 from .results import Result, SideInfo, result_of
 
-IN_STEP = 4096
+IN_STEP = 8192
 KEEP = 1000
 
 _FEWEST_IN_STEP = 64
-_PLANNERS_IN_STEP = 8192
 _UNITS = 16
 
 _log = logging.getLogger(__name__)
@@ -51,7 +50,7 @@ def _in_step(n: int, trials: int, *players: Player) -> int:
     It does not depend on the workers, so neither does any batch that an agent gets.
     """
     if trials == 1 and all(player.is_planner for player in players):
-        return _PLANNERS_IN_STEP
+        return IN_STEP
     agents = [player.agent for player in players]
     wanted = min(
         (getattr(each, "batch_size", None) or IN_STEP) if hasattr(each, "reply_batch") else 1 for each in agents
