@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -184,3 +185,12 @@ def test_a_wrong_label_is_found(spoil, problem):
     spoil(dialogue)
     with pytest.raises(Wrong, match=problem):
         TalkCheck(domain.phrasing).check(dialogue)
+
+
+def test_the_manuals_example_works(foretalk):
+    page = (Path(__file__).parents[2] / "docs" / "wording.md").read_text(encoding="utf-8")
+    foretalk("domain", "new", "dinner")
+    Path("dinner/wording.yaml").write_text(page.split("```")[1].removeprefix("yaml"), encoding="utf-8")
+    foretalk("generate", "dinner", "-n", 100, "-o", "dinner.jsonl")
+    foretalk("verify", "dinner.jsonl")
+    assert all(words in Path("dinner.jsonl").read_text() for words in ("rustle up", "detail:read-back", "phone"))

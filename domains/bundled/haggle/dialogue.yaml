@@ -4,8 +4,9 @@ roles:
   buyer:
     about: >-
       You want to buy a used bicycle as cheaply as you can. Ask its price, then haggle. Prices run from $100 to $180
-      in steps of $10. Each offer must beat your last one and stay below the asking price. Once either of you calls
-      a price final, the other can only take it or leave it. You score the dollars that you save on your limit.
+      in steps of $10. Each offer must beat your last one and stay below the asking price. You may call an offer final
+      as you make it, or later. The other side can then only take it or leave it. You score the dollars that you save
+      on your limit.
     private:
       budget: {one-of: [p120, p130, p140, p150, p160, p170, p180]}
       buyer-hopes: {one-of: [p100, p110, p120]}
@@ -126,8 +127,8 @@ roles:
     about: >-
       You want to sell your used bicycle for as much as you can. Name a price when asked, then haggle. Prices run
       from $100 to $180 in steps of $10. Each new price must be below your last one and above the buyer's offer.
-      Once either of you calls a price final, the other can only take it or leave it. You score the dollars that you
-      get above your limit.
+      You may call a price final as you name it, or later. The other side can then only take it or leave it. You score
+      the dollars that you get above your limit.
     private:
       reserve: {one-of: [p110, p120, p130, p140, p150, p160]}
       seller-hopes: {one-of: [p160, p170, p180]}

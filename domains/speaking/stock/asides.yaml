@@ -21,8 +21,8 @@ aside:chat reply:
   - "{That's|How} {nice|good|lovely} to hear."
   - "{Likewise|The same to you|I know what you mean}."
 aside:question:
-  - "{Can|Could|May} I ask {you |}{something unrelated|about something else}?"
-  - "{By the way|Out of interest}, {how long have you been doing this|are you always this busy|where are you based}?"
+  - "{Do you happen to know|Any idea} {what the weather will do tomorrow|where the nearest cash machine is|if the buses are running}?"
+  - "{By the way|Out of interest}, {is it going to be busy later|who else should I talk to about this|does this come up often}?"
 aside:answer:
   - "{sorry} I {can't tell you|don't know|couldn't say}{ offhand|}."
   - "I'd have to {look into|find out about} that{ later| another time|}."

@@ -3,7 +3,7 @@
 any:
   detail:ask:
     - "{Could|Can|May} I {have|take|get} the {called}{please}?"
-    - "{What is|What's|And what is} the {called}?"
+    - "{What is|What's} the {called}?"
     - "{Could|Would|Can} you {tell|give} me the {called}{please}?"
     - "I {just |still |}need the {called}."
   detail:tell:
@@ -22,7 +22,7 @@ any:
 first_name last_name:
   detail:ask:
     - "{Could|Can|May} I {have|take|get} your {full |}name{please}?"
-    - "{What is|What's|And what's} your {full name|name|first and last name}?"
+    - "{What is|What's} your {full name|name|first and last name}?"
     - "{What|Which} name {shall|should} I {put down|use|note}?"
   detail:tell:
     - "{My name is|My name's|The name is|This is|I'm} {first_name} {last_name}."
@@ -49,7 +49,7 @@ last_name:
 name:
   detail:ask:
     - "{Could|Can|May} I {have|take|get} your name{please}?"
-    - "{What is|What's|And what's} your name?"
+    - "{What is|What's} your name?"
   detail:tell:
     - "{My name is|My name's|The name is|This is} {it}."
 phone_number:
