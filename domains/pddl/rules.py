@@ -36,6 +36,7 @@ class Rules(Compiler):
     ) -> None:
         super().__init__(definition, formulas, fixed, [name for side in sides for name in side.private], hidden)
         self.sides = sides
+        self.names = list(map(str, definition.actions))
         self.initial: State = frozenset(fact for fact in definition.initial if fact[0] in self.changing)
         self.actions = Memo[str, _Action](lambda name: self._action(definition.actions[name]))
         self.after = Memo(self._after, 1 << 15)

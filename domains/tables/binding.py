@@ -131,13 +131,12 @@ class Binder:
                     waiting &= (arg[..., None, :] == wishes).any(axis=-2)
             values = dict(zip(search.variables, args, strict=True))
             while True:
-                waiting &= scenarios.facts.count(search.exists, values, objects[self.members(kind)]) == 0
-                waiting &= ends[kind] > (named[kind] >= 0).sum(axis=0)
-                cases = waiting.reshape(-1, scenarios.size)
+                unmet = scenarios.facts.count(search.exists, values, objects[self.members(kind)]) == 0
+                cases = (waiting & unmet & (ends[kind] > (named[kind] >= 0).sum(axis=0))).reshape(-1, scenarios.size)
                 if not len(dialogues := np.flatnonzero(cases.any(axis=0))):
                     break
                 first = cases[:, dialogues].argmax(axis=0)
-                cases[first, dialogues] = False
+                waiting.reshape(cases.shape)[first, dialogues] = False
                 flat = {
                     v: np.broadcast_to(arg, waiting.shape).reshape(cases.shape)[first, dialogues]
                     for v, arg in values.items()

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ...planner.negotiation import Side, negotiate
+from ...planner.negotiation import Negotiation, Side, negotiate
 from ...planner.pddl.definition import Definition
 from ...planner.pddl.syntax import Block
-from ...runtime.errors import LimitError, Place, did_you_mean
+from ...runtime.errors import ForetalkError, LimitError, Place, did_you_mean
 from ...runtime.memo import Memo
 from ..pddl.facts import Fixed, Objects, Relation
-from ..pddl.formulas import literals, predicates
+from ..pddl.formulas import predicates
 from ..pddl.points import Points
 from ..pddl.pool_reading import PoolReader
 from ..pddl.rules import Rules
@@ -21,12 +21,9 @@ from .binding import Binder
 from .catalog import Catalog
 from .lookups import FactLookup, Lookup, TableLookup
 from .shortlists import Column, Shortlists
-from .standins import StandIns, shortlist_sizes
+from .sizes import Sizes
+from .standins import StandIns
 from .world import TableWorld
-
-WHOLE_ROWS = 8
-"""A table with more rows gets a shortlist by default."""
-SHORTLIST_ROWS = 3
 
 
 def table_world(
@@ -42,22 +39,54 @@ def table_world(
 ) -> TableWorld:
     objects, roles = reader.objects, (sides[0].name, sides[1].name)
     owners = _owners(catalog, roles)
+    hidden = {name: role for table, role in owners.items() for name in catalog.tables[table].facts}
+    rules = Rules(definition, reader.formulas, sides, ends, fixed_sets(reader), hidden)
     columns = {kind: _columns(kind, catalog, objects) for kind in catalog.cells}
-    sizes = shortlist_sizes(
-        shortlists, _default_sizes(columns, shortlists, catalog, reader), definition.vocabulary, place
-    )
-    stand_ins = StandIns(definition, reader.formulas, sizes)
-    planned_ends = stand_ins.condition(ends, {})
-    ladders = [[stand_ins.condition(rung, {}) for rung in side.ladder] for side in sides]
+    sizes = Sizes(shortlists, columns, catalog.scales, reader, rules, place)
+    while True:
+        try:
+            stand_ins = StandIns(definition, reader.formulas, sizes.kinds)
+            planned, negotiation, drawn = _ground(stand_ins, sizes, sides, ends, hidden, reader, place)
+            break
+        except ForetalkError:  # Some PDDL cannot be planned over a shortlist, which the author did not ask for.
+            if not sizes.keep_scales_whole():
+                raise
 
-    hidden = {
-        name: owners[table.name] for table in catalog.tables.values() if table.name in owners for name in table.facts
-    }
-    private = [dict(side.private) for side in sides]
+    lookups: tuple[list[Lookup], list[Lookup]] = ([], [])
+    for kind in catalog.cells:
+        lookup = TableLookup(kind, objects, catalog, reader.fixed)
+        for role in [owners[kind]] if kind in owners else (0, 1):
+            lookups[role].append(lookup)
+    looked_up = [pool for pool in reader.pools if pool.looked_up]
+    for pool in looked_up:
+        lookups[pool.role].append(FactLookup(pool))
+    keepers = {*owners.values(), *(pool.role for pool in looked_up)} or {1}
+    sources = Sources(roles, objects, reader.fixed, reader.pools, (0 in keepers, 1 in keepers))
+    lists = Shortlists(objects, planned.vocabulary.objects, catalog.scales, columns)
+    binder, knowing_binder = (
+        Binder(sources, planned, drawn, stand_ins.elsewhere, lists, naming)
+        for naming in ({name for name, _ in sizes.brought_up}, {pool.predicate for pool in reader.pools})
+    )
+    return TableWorld(negotiation, sources, (binder, knowing_binder), rules, points, lookups, words)
+
+
+def _ground(
+    stand_ins: StandIns,
+    sizes: Sizes,
+    sides: tuple[Side, Side],
+    ends: Block,
+    hidden: Mapping[str, int],
+    reader: PoolReader,
+    place: Place,
+) -> tuple[Definition, Negotiation, list[str]]:
+    """The planner's definition, its negotiation, and its drawn predicates in the order of their facts."""
+    planned_ends = stand_ins.condition(ends, {})
+    first, second = (side._replace(ladder=[stand_ins.condition(rung, {}) for rung in side.ladder]) for side in sides)
     tested = [name for name in reader.fixed if name in stand_ins.tested]
-    for name in tested:
-        if name in hidden:
-            private[hidden[name]][name] = place
+    private = [
+        {**side.private, **{name: place for name in tested if hidden.get(name) == role}}
+        for role, side in enumerate(sides)
+    ]
     shared = [name for name in tested if name not in hidden and stand_ins.is_large(name)]
     for name, (exists, _) in stand_ins.elsewhere.items():
         if owner := next((own for own in private if predicates(exists) & own.keys()), None):
@@ -65,38 +94,16 @@ def table_world(
         else:
             shared.append(name)
     drawn = [*private[0], *private[1], *shared]
-    fixed = {name: true_facts(name, reader.fixed[name], objects) for name in tested if name not in drawn}
-    planned = stand_ins.definition(fixed, [name for name in drawn if name in hidden or stand_ins.is_large(name)])
-    first, second = (
-        side._replace(private=own, ladder=ladder) for side, own, ladder in zip(sides, private, ladders, strict=True)
-    )
+    fixed = {name: true_facts(name, reader.fixed[name], reader.objects) for name in tested if name not in drawn}
+    unfixed = [name for name in drawn if name in hidden or stand_ins.is_large(name)]
+    planned = stand_ins.definition(sizes.final(stand_ins), fixed, unfixed)
     try:
-        negotiation = negotiate(planned, (first, second), planned_ends, shared)
+        planned_sides = (first._replace(private=private[0]), second._replace(private=private[1]))
+        return planned, negotiate(planned, planned_sides, planned_ends, shared), drawn
     except LimitError as error:
-        counts = Counter(planned.vocabulary.objects.values())
-        kind, count = counts.most_common(1)[0]
-        raise LimitError(
-            f"{error}. The planner has {count:,} objects of type {kind}: try 'shortlists: {{{kind}: 5}}'"
-        ) from None
-
-    lookups: tuple[list[Lookup], list[Lookup]] = ([], [])
-    for kind in catalog.cells:
-        lookup = TableLookup(kind, objects, catalog, reader.fixed)
-        for role in [owners[kind]] if kind in owners else (0, 1):
-            lookups[role].append(lookup)
-    knowing = set(owners.values())
-    for pool in reader.pools:
-        if pool.looked_up:
-            lookups[pool.role].append(FactLookup(pool))
-            knowing.add(pool.role)
-    sources = Sources(roles, objects, reader.fixed, reader.pools, (0 in knowing, knowing != {0}))
-    lists = Shortlists(objects, planned.vocabulary.objects, catalog.scales, columns)
-    rules = Rules(definition, reader.formulas, sides, ends, fixed_sets(reader), hidden)
-    binder, knowing_binder = (
-        Binder(sources, planned, drawn, stand_ins.elsewhere, lists, naming)
-        for naming in (_brought_up(rules), [pool.predicate for pool in reader.pools])
-    )
-    return TableWorld(negotiation, sources, (binder, knowing_binder), rules, points, lookups, words)
+        kind, count = Counter(planned.vocabulary.objects.values()).most_common(1)[0]
+        hint = f"The planner has {count:,} objects of type {kind}: try 'shortlists: {{{kind}: 5}}'"
+        raise LimitError(f"{error}. {hint}") from None
 
 
 def true_facts(predicate: str, relation: Relation, objects: Objects) -> set[tuple[str, ...]]:
@@ -124,18 +131,6 @@ class _Computed:
         return self._known[args]
 
 
-def _brought_up(rules: Rules) -> set[str]:
-    """The predicates by which a side chooses an object that it is the first to name.
-
-    Were other private facts to shape a shortlist, the partner's offers would follow wishes that it was never told.
-    """
-    found = set()
-    for action in (rules.actions[name] for side in rules.sides for name in side.actions):
-        new = {each for each in action.variables if not rules.in_state(action.precondition, each)}
-        found |= {each.predicate for each in literals(action.precondition) if each.positive and new & set(each.args)}
-    return found
-
-
 def _owners(catalog: Catalog, roles: tuple[str, str]) -> dict[str, int]:
     """The tables that only one role can see, each with that role."""
     names, owners = [role.lower() for role in roles], {}
@@ -156,22 +151,3 @@ def _columns(kind: str, catalog: Catalog, objects: Objects) -> list[Column]:
             rows, values = map(objects.array, zip(*sorted(catalog.facts[predicate]), strict=True))
             columns.append(Column(predicate, kinds[1], objects.ranks[kind][rows], values))
     return columns
-
-
-def _default_sizes(
-    columns: Mapping[str, list[Column]], given: Mapping[str, int], catalog: Catalog, reader: PoolReader
-) -> dict[str, int]:
-    """A long table has a few rows. Its columns have room for those rows' values, and for those that pools pick."""
-    objects, sizes = reader.objects, {}
-
-    def picked(kind: str) -> int:
-        pools = (pool for pool in reader.pools if kind in objects.kinds(pool.predicate))
-        return sum(pool.pick[1] if pool.pick else max(map(len, pool.sets or [[]])) for pool in pools)
-
-    for kind, own in columns.items():
-        if kind in given or len(objects.members[kind]) > WHOLE_ROWS:
-            rows = sizes[kind] = given.get(kind, max(SHORTLIST_ROWS, len(own), picked(kind) + 1))
-            for column in own:
-                if column.kind not in catalog.scales and column.kind not in columns:
-                    sizes[column.kind] = rows + picked(column.kind)
-    return sizes

@@ -195,7 +195,10 @@ class Catalog:
         if kind in self.scales:
             if (value := self.scales[kind].find(text)) is None:
                 values = self.scales[kind].values
-                raise sheet.error(row, f"'{text}' is not on the scale '{kind}', from {values[0]} to {values[-1]}")
+                hint = ", or could be either of two days; write it as year-month-day" * (
+                    self.scales[kind].kind == "date"
+                )
+                raise sheet.error(row, f"'{text}' is not on the scale '{kind}', from {values[0]} to {values[-1]}{hint}")
             return self._names[kind, value]
         if not (name := object_name(text)):
             raise sheet.error(row, f"'{text}' has no letter or digit, so it cannot be a {kind}")

@@ -1,9 +1,11 @@
 """Ordered values from one line, such as `12:00 to 22:00 by 30`, each with its usual spellings."""
 
+import contextlib
 import datetime
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,8 +17,12 @@ MAX_VALUES = 10_000
 
 _DAY = 24 * 60
 _RANGE = re.compile(r"(.+?)\s+to\s+(.+?)(?:,?\s+(?:by|every|in steps of)\s+(.+))?", re.IGNORECASE)
-_AMOUNT = re.compile(r"([$£€]?)\s*(-?(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,6})?)(k?)\s*([$£€]?)")
-_TIME = re.compile(r"(\d\d?)(?:[:.]([0-5]\d))?\s*([ap])\.?m\.?|([01]?\d|2[0-4]):([0-5]\d)(?::00)?")
+_AMOUNT = re.compile(r"([$£€]?)\s*(-?(?:\d{1,3}(?:,\d{3})+|\d{1,15})(?:\.\d{1,6})?(?:e[-+]?\d\d?)?)(k?)\s*([$£€]?)")
+_TIME = re.compile(r"(\d\d?)(?:[:.]([0-5]\d)(?::00)?)?\s*([ap])\.?m\.?|([01]?\d|2[0-4]):([0-5]\d)(?::00)?")
+_DATE_FORMS = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y"),
+    *("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d-%b-%Y", "%d-%b-%y"),
+)
 _UNITS = {
     "time": {"": 1, "m": 1, "min": 1, "minute": 1, "h": 60, "hour": 60},
     "date": {"": 1, "d": 1, "day": 1, "week": 7},
@@ -59,12 +65,17 @@ class Scale(NamedTuple):
     today: datetime.date | None = None
 
     def find(self, text: str) -> str | None:
-        """The value that a cell or a key of a file stands for."""
-        amount = read_amount(text) if self.kind != "word" else None
-        if amount and self.kind == "price" and not amount.sign:
-            amount = amount._replace(sign=self.values[0][0])
-        name = amount.name if amount else object_name(text)
-        return name if name in self.words else None
+        """The value that a cell or a key stands for. None also if it could stand for two, as 3/4/2027 may."""
+        if self.kind == "word":
+            names = {object_name(text)}
+        elif self.kind == "date":
+            names = {date.isoformat() for date in _dates(text)}
+        else:
+            amount = read_amount(re.sub(r"(?<=\d),(?=\d\d?(?!\d))", ".", text))  # A decimal comma.
+            sign = self.values[0][0] if self.kind == "price" else ""
+            names = {amount._replace(sign=sign and (amount.sign or sign)).name} if amount else set()
+        found = names & self.words.keys()
+        return found.pop() if len(found) == 1 else None
 
     def select(self, text: str, place: Place) -> list[str]:
         """The values that a text names: values, ranges and weekdays, with commas between them."""
@@ -87,7 +98,7 @@ class Scale(NamedTuple):
 
 def read_amount(text: str) -> Amount | None:
     """A number, a price, a time or an ISO date. None for any other text."""
-    text = text.strip().lower()
+    text = unicodedata.normalize("NFKC", text).strip().lower()
     if found := _TIME.fullmatch(text):
         dial, minute, half, hour, minutes = found.groups()
         if half and not 1 <= int(dial) <= 12:
@@ -103,6 +114,14 @@ def read_amount(text: str) -> Amount | None:
         return Amount("date", Decimal(datetime.date.fromisoformat(text).toordinal()))
     except ValueError:
         return None
+
+
+def _dates(text: str) -> Iterator[datetime.date]:
+    """Each reading of a date as spreadsheets write it."""
+    plain = re.sub(r"[ T]0?0:00(:00)?$|(?<=\d)(st|nd|rd|th)|,", "", text.strip())
+    for form in _DATE_FORMS:
+        with contextlib.suppress(ValueError):
+            yield datetime.datetime.strptime(plain, form).date()
 
 
 def read_scale(values: str | Sequence[str], place: Place, today: str | None = None) -> Scale:

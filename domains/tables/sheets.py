@@ -18,6 +18,7 @@ MAX_ROWS = 200_000
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 30
 """The header must stand among this many first rows."""
+_TOTALS = {"total", "totals", "sum", "grand-total"}
 _BLANKS = {"", "n/a", "#n/a", "null", "-", "\u2013", "\u2014", "?"}
 
 
@@ -81,6 +82,8 @@ def _csv_sheet(source: Source, needed: Collection[str]) -> Sheet:
             line = reader.line_num + 1
     except csv.Error as error:
         raise Place(source.name, line).error(f"is not valid CSV ({error}); look for a stray quotation mark") from None
+    if rows and object_name(next(iter(rows[-1].cells.values()), ("",))[0]) in _TOTALS:
+        rows.pop()
     return Sheet(source.name, list(filter(None, header)), rows)
 
 

@@ -7,14 +7,12 @@ one more drawn fact, so every precondition means just what it does over the whol
 
 import copy
 import dataclasses
-import itertools
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ...planner.pddl.definition import Definition, Schema
 from ...planner.pddl.syntax import Block, Word
 from ...planner.pddl.vocabulary import Effect, Vocabulary
-from ...runtime.errors import Place
 from ..pddl.facts import changing_predicates
 from ..pddl.formulas import (
     FALSE,
@@ -42,15 +40,15 @@ class Elsewhere(NamedTuple):
 
 
 class StandIns:
-    def __init__(self, definition: Definition, formulas: Formulas, sizes: Mapping[str, int]) -> None:
-        """`sizes` gives each shortlisted type's number of stand-ins."""
+    def __init__(self, definition: Definition, formulas: Formulas, kinds: Collection[str]) -> None:
+        """`kinds` are the types that have shortlists."""
         self._real = definition
         self._formulas = formulas
-        self._sizes = sizes
+        self._kinds = kinds
         self._changing = changing_predicates(definition)
         self._changing |= {name for name in formulas.recursive if formulas.below(name) & self._changing}
         real = definition.vocabulary
-        self.large = {above for kind in sizes for above in real.ancestors(kind)}
+        self.large = {above for kind in kinds for above in real.ancestors(kind)}
         """The types that have a shortlisted one below them, or are one."""
         self.vocabulary = Vocabulary()
         self.vocabulary.parents = real.parents
@@ -86,13 +84,15 @@ class StandIns:
         self.tested |= predicates(formula)
         return as_pddl(self._cover(formula, kinds), condition.place)
 
-    def definition(self, fixed: Mapping[str, Collection[tuple[str, ...]]], drawn: Collection[str]) -> Definition:
+    def definition(
+        self, sizes: Mapping[str, int], fixed: Mapping[str, Collection[tuple[str, ...]]], drawn: Collection[str]
+    ) -> Definition:
         """Call it once all conditions are read. `fixed` adds to `:init`, and the `drawn` predicates stay open."""
         real, objects = self._real, self.vocabulary.objects
         for name, kind in real.vocabulary.objects.items():
-            if kind not in self._sizes or name in self.pinned:
+            if kind not in self._kinds or name in self.pinned:
                 objects[name] = kind
-        for kind, size in self._sizes.items():
+        for kind, size in sizes.items():
             room = sum(each == kind and name not in self.pinned for name, each in real.vocabulary.objects.items())
             objects.update((f"{kind}#{number + 1}", kind) for number in range(min(size, room)))
         initial = {fact: place for fact, place in real.initial.items() if fact[0] not in drawn}
@@ -104,7 +104,7 @@ class StandIns:
 
     def _pin(self, names: Collection[str]) -> None:
         objects = self._real.vocabulary.objects
-        self.pinned.update((str(name), None) for name in names if objects.get(name) in self._sizes)
+        self.pinned.update((str(name), None) for name in names if objects.get(name) in self._kinds)
 
     def _action(self, action: Schema) -> Schema:
         kinds = {str(variable): kind for variable, kind in action.parameters}
@@ -182,14 +182,3 @@ class StandIns:
         self.elsewhere[name] = Elsewhere(lifted, variables)
         self.vocabulary.predicates[name] = [(Word(each, place), kinds[each]) for each in variables]
         yield join(True, [Literal(name, tuple(variables), True, place), *outside])
-
-
-def shortlist_sizes(
-    given: Mapping[str, int], defaults: Mapping[str, int], vocabulary: Vocabulary, place: Place
-) -> dict[str, int]:
-    """The types that have more objects than their shortlists hold."""
-    counts = {kind: len(list(group)) for kind, group in itertools.groupby(sorted(vocabulary.objects.values()))}
-    for kind in given:
-        if kind not in counts:
-            raise place.error(f"'{kind}' is not a type that has objects; expected one of: {', '.join(counts)}")
-    return {kind: size for kind, size in {**defaults, **given}.items() if size < counts.get(kind, 0)}

@@ -58,3 +58,20 @@ def test_selecting_values():
 def test_a_bad_scale_gets_its_cause(text, message):
     with pytest.raises(ForetalkError, match=f"dialogue.yaml:4: .*{message}"):
         read_scale(text, HERE)
+
+
+@pytest.mark.parametrize(
+    ("scale", "cell", "value"),
+    [
+        ("€60 to €2000 by 0.5", "70,50 €", "€70.5"),
+        ("€60 to €2000 by 0.5", "1,100", "€1100"),
+        ("€60 to €2000 by 0.5", "$70", None),
+        ("60 to 80 by 0.5", "7.05E+01", "70.5"),
+        ("8:00 to 20:00", "2:30:00 PM", "14:30"),
+        ("2027-06-01 to 2027-06-30", "6/2/2027", "2027-06-02"),
+        ("2027-06-01 to 2027-06-30", "2nd June 2027", "2027-06-02"),
+        ("2027-01-01 to 2027-06-30", "6/2/2027", None),
+    ],
+)
+def test_cells_as_spreadsheets_write_them(scale, cell, value):
+    assert read_scale(scale, HERE).find(cell) == value

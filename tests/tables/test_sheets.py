@@ -37,6 +37,7 @@ def delimited(delimiter):
     "text",
     [
         CLEAN,
+        CLEAN + "Total:,,2\n",
         delimited(";"),
         delimited("\t"),
         delimited("|"),

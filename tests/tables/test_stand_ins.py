@@ -6,6 +6,7 @@ import io
 import json
 import pickle
 import shutil
+from collections import Counter
 
 import pytest
 from table_samples import AREAS, CLOSURES, HOTELS, stay
@@ -155,6 +156,19 @@ def test_a_side_that_must_offer_a_row_or_deny_that_there_is_one_is_never_stuck()
     dialogues = list(corpus.dialogues(domain, 400))
     assert all(each["feasible"] == (each["outcome"] == "agreed") for each in dialogues)
     assert sum(each["feasible"] for each in dialogues) / 400 == pytest.approx(1 - 0.96**31, abs=0.07)
+
+
+def test_shortlists_have_sizes_by_default():
+    def counts(*edits):
+        domain = stay(("shortlists: {hotel: 3, night: 2}", ""), *edits)
+        return Counter(name.partition("#")[0] for name in domain.world.binder.shortlists.names if "#" in name)
+
+    assert counts() == {"hotel": 3, "area": 1, "night": 1}
+    wider = counts(("wants: {pick: 1}", "wants: {pick: 2}"), ("needs: {pick: 1,", "needs: {pick: [1, 2],"))
+    assert wider == {"hotel": 4, "area": 2, "night": 2}
+    assert "night" not in counts(
+        (":effect (and (not (start))", ":effect (and (forall (?m - night) (asked ?a ?m)) (not (start))")
+    )
 
 
 def test_a_dialogue_does_not_depend_on_its_batch(booking, calls):
