@@ -38,7 +38,7 @@ def tasks(scratch: Path) -> None:
     header(["Task", "Cost", "Search, ms", "pyperplan's, ms", "Ratio", "Command, s", "pyperplan's, s"])
     for folder in sorted(path for path in Path(os.environ["FORETALK_DATA"], "ipc").iterdir() if path.is_dir()):
         files = [folder / "domain.pddl", folder / "problem.pddl"]
-        task = relevant_part(ground(read_definition(*map(read_source, files))))
+        task = relevant_part(ground(read_definition(read_source(files[0]), read_source(files[1]))))
         found, ours = solve(task), best_time(partial(solve, task))
         cells = [folder.name, found.cost if found else "none", f"{ours * 1000:.2f}"]
         command = f"{run(FORETALK, 'plan', *files, repeats=3).seconds:.2f}"

@@ -74,8 +74,6 @@ class Dialogues:
         fail[own.start : own.stop] = self.truth.may_fail[own.start : own.stop]
         return BeliefState(hold, fail, self.everyone)
 
-    outlook = known_to
-
     def holding(self, speaker: int) -> DialogueSet:
         """The dialogues in which a role holds the floor."""
         return union(mask for node, mask in self.at.items() if node.speaker == speaker)

@@ -104,12 +104,21 @@ class _Sample:
         for kind, flags in kinds.items():
             if flags.any() and kind not in self._examples:
                 self._examples[kind] = self._transcript(played, int(np.argmax(flags)))
-        kinds |= {name: getattr(played, name) for name in ("feasible", "agreed", "dead_ends", "endless", "lengths")}
+        kinds |= {name: getattr(played, name) for name in ("feasible", "agreed", "dead_ends", "endless")}
         self._counts.update({kind: int(flags.sum()) for kind, flags in kinds.items()}, played=len(played.numbers))
+        self._counts["turns"] += self._turns(played)
         for speaker in (0, 1):
             acts = played.acts[(played.speakers == speaker) & (played.acts >= 0)]
             self._said.update((speaker, number) for number in np.unique(acts).tolist())
         self._situations.add(played)
+
+    def _turns(self, played: Played) -> int:
+        """Talk about details, and asides, add turns to the planner's."""
+        if not (self._domain.details or any(self._domain.phrasing.personas)):
+            return int(played.lengths.sum())
+        return sum(
+            len(each["turns"]) for each in self.run.encoder.records(played, np.flatnonzero(played.lengths).tolist())
+        )
 
     def _hopeless(self, played: Played) -> Flags:
         """The dialogues that the opener ends in its first turn, or in which its own facts rule every deal out."""
@@ -126,7 +135,7 @@ class _Sample:
         domain, counts, n = self._domain, self._counts, self._counts["played"]
         sizes = {role: len(facts) for role, facts in domain.vectors.items()}
         report = DomainReport(domain.name, sizes, len(domain.negotiation.task.operators), n)
-        report.feasible, report.agreed, report.turns = (counts[key] / n for key in ("feasible", "agreed", "lengths"))
+        report.feasible, report.agreed, report.turns = (counts[key] / n for key in ("feasible", "agreed", "turns"))
         report.dead_ends, report.endless_loops, report.missed_deals = (
             counts["dead_ends"],
             counts["endless"],

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from ...planner.condition import bits
 from ...planner.dialogues import Dialogues
 from ...runtime.errors import check_count
 from ..folders import DomainLike, load_domain
 from ..record import Dialogue, TurnRecord, recorded_act
 from ..transcript import format_goals, format_turn
-from .faults import first_faults, goal_facts
-from .ground import GroundDomain
+from .faults import fact_names, first_faults, goal_facts
 from .run import Run
 
 
@@ -65,25 +65,28 @@ def explain(domain: DomainLike, number: int = 0, *, seed: int = 0, detours: floa
     record = next(run.encoder.records(played)) if acts else None
     dialogues = Dialogues(loaded.graph, played.scenarios)
     steps = []
+    names = fact_names(loaded, played, 0, (1 << len(loaded.negotiation.task.facts)) - 1)
     moving = [turn for turn in record["turns"] if turn["act"]] if record else []
     for position, (numbers, turn) in enumerate(zip(acts, moving, strict=False)):
         speaker = position % 2
         (node,) = dialogues.at
-        knows, before = _revealed(loaded, dialogues, 1 - speaker), _revealed(loaded, dialogues, speaker)
+        knows, before = _revealed(names, dialogues, 1 - speaker), _revealed(names, dialogues, speaker)
         for count, operator in enumerate(numbers, 1):
             dialogues.say({operator if count == len(numbers) else loaded.negotiation.going_on(operator): 1})
-        reveals = [each for each in _revealed(loaded, dialogues, speaker) if each not in before]
+        reveals = [each for each in _revealed(names, dialogues, speaker) if each not in before]
         ladder, rung = loaded.scripts[speaker].goals, turn.get("rung", 0)
-        steps.append(Step(turn, loaded.negotiation.fact_names(node.state), knows, ladder[rung], ladder[:rung], reveals))
+        steps.append(
+            Step(turn, [names[fact] for fact in bits(node.state)], knows, ladder[rung], ladder[:rung], reveals)
+        )
     goals = goal_facts(loaded, played, 0)
     fault = next((each.message for each in first_faults(loaded, played, run.encoder, seed)), None)
     return Explanation(None if fault else record, goals, steps[:20] if played.endless[0] else steps, fault)
 
 
-def _revealed(domain: GroundDomain, dialogues: Dialogues, role: int) -> list[str]:
-    beliefs, names = dialogues.beliefs, domain.negotiation.task.facts
+def _revealed(names: list[str], dialogues: Dialogues, role: int) -> list[str]:
+    beliefs = dialogues.beliefs
     return [
         names[fact] if beliefs.may_hold[fact] else f"(not {names[fact]})"
-        for fact in domain.negotiation.roles[role].facts
+        for fact in dialogues.graph.negotiation.roles[role].facts
         if not (beliefs.may_hold[fact] and beliefs.may_fail[fact])
     ]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...planner.condition import FactSet, bits
+from ...planner.pddl.grounding import fact_name
 from ...planner.play import Played
 from ...runtime.errors import HopelessError
 from ..record import TurnRecord
@@ -41,6 +43,13 @@ def goal_facts(domain: GroundDomain, played: Played, dialogue: int) -> dict[str,
     return {role: played.drawn.goals(number)[dialogue]["facts"] for number, role in enumerate(domain.roles)}
 
 
+def fact_names(domain: GroundDomain, played: Played, dialogue: int, facts: FactSet) -> list[str]:
+    """The planner's facts, with the real objects that their stand-ins have in one dialogue."""
+    atoms, drawn = domain.negotiation.task.atoms, played.drawn
+    real = (lambda name: drawn.real(name, dialogue)) if drawn.bound else str
+    return [fact_name((atoms[fact][0], *map(real, atoms[fact][1:]))) for fact in bits(facts)]
+
+
 def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int, kind: str, dialogue: int) -> str:
     negotiation, acts = domain.negotiation, played.turns_of(dialogue)
     task = negotiation.task
@@ -55,7 +64,7 @@ def _describe(domain: GroundDomain, played: Played, encoder: Encoder, seed: int,
         why = (
             f"{domain.roles[speaker]} is to speak, but can reach none of its goals ({ladder}). "
             f"Give it an act for this case, or a last goal that it can always reach.{hint}\n"
-            f"  public facts: {' '.join(_some(negotiation.fact_names(states[-1]))) or 'none'}"
+            f"  public facts: {' '.join(_some(fact_names(domain, played, dialogue, states[-1]))) or 'none'}"
         )
     else:
         # Show the dialogue until the position that it ends in has come round for the third time.

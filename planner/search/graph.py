@@ -96,10 +96,6 @@ class Node:
         self.status = status
         self.edges: list[Edge] | None = None
 
-    @property
-    def standing(self) -> Status:
-        return self.status
-
 
 class Move(NamedTuple):
     """An act that a node allows, for those who follow one dialogue."""
