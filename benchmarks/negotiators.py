@@ -27,7 +27,7 @@ from foretalk.domains.view import Reply, Speech, View
 from foretalk.planner import Act
 from foretalk.simulator import Result
 
-DIALOGUES, PLAY_SEED, CORPUS = 400, 2027, 4000
+DIALOGUES, FEWER, PLAY_SEED, CORPUS = 400, 100, 2027, 4000
 TASKS = ("restaurant", "restaurant-large", "rebooking", "campsite", "haggle", "booking", "job", "casino")
 
 
@@ -57,12 +57,13 @@ def users(names: Sequence[str]) -> None:
         began, task = time.process_time(), load_task(name)
         folder = user_folder(task)
         seconds = max(time.process_time() - began, load_model(folder).card.progress.cpu_seconds)
-        planners = play(task, task.roles[0], "planner")
+        planners, fewer = (play(task, task.roles[0], "planner", n=n) for n in (DIALOGUES, FEWER))
         for role in task.roles:
             result = play(task, role, user := load_agent("seq2seq", task))
             shares = [f"{user.counts[key] / user.counts['turns']:.1%}" for key in ("resampled", "unworded")]
             others = [
-                play(task, role, load_agent(f"seq2seq,{option}", task)) for option in ("check=false", "hearing=own")
+                play(task, role, load_agent(f"seq2seq,{option}", task), n=FEWER)
+                for option in ("check=false", "hearing=own")
             ]
             row(
                 task.name,
@@ -70,7 +71,7 @@ def users(names: Sequence[str]) -> None:
                 deals(result, planners),
                 broke(result, role),
                 *shares,
-                *(deals(each, planners) for each in others),
+                *(deals(each, fewer) for each in others),
                 f"{seconds:.0f}",
             )
 

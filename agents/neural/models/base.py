@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import torch
@@ -115,6 +115,10 @@ class Model(nn.Module, ABC, Generic[S, E]):
     @abstractmethod
     def loss(self, batch: Sequence[E]) -> Loss:
         """Validation calls it too, with `self.training` false and no gradients."""
+
+    def plain_parameters(self) -> Iterable[nn.Parameter]:
+        """Those for which SOAP is not worth its time."""
+        return ()
 
     def updates(self, batch: Sequence[E]) -> Iterator[Update]:
         """The optimiser's steps on one batch. Each is taken before the next is asked for."""

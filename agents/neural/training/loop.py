@@ -38,11 +38,15 @@ def validate(model: Model[Any, Any], examples: Sequence[Any]) -> dict[str, float
 
 def _optimizer(model: Model[Any, Any]) -> torch.optim.Optimizer:
     settings: Settings = model.settings
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [each for each in model.parameters() if each.ndim > 1], "weight_decay": settings.weight_decay},
         {"params": [each for each in model.parameters() if each.ndim <= 1], "weight_decay": 0.0},
     ]
     if settings.optimizer == "soap":
+        if plain := set(model.plain_parameters()):
+            matrices = groups[0]["params"]
+            groups.append({**groups[0], "params": [each for each in matrices if each in plain], "turned": False})
+            groups[0]["params"] = [each for each in matrices if each not in plain]
         return Soap(groups, settings.learning_rate, settings.momentum)
     if settings.optimizer == "sgd":
         return torch.optim.SGD(groups, settings.learning_rate, settings.momentum)

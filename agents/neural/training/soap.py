@@ -23,25 +23,25 @@ def _turned(matrix: Tensor, state: dict[str, Tensor], back: bool = False) -> Ten
 
 
 class Soap(torch.optim.Optimizer):
-    """Parameters that are not matrices get plain AdamW."""
+    """Parameters that are not matrices get plain AdamW, as do those of a group that is not `turned`."""
 
     def __init__(self, groups: list[dict[str, Any]], rate: float, momentum: float) -> None:
-        super().__init__(groups, {"lr": rate, "momentum": momentum, "weight_decay": 0.0})
+        super().__init__(groups, {"lr": rate, "momentum": momentum, "weight_decay": 0.0, "turned": True})
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         for group in self.param_groups:
             for parameter in group["params"]:
                 if parameter.grad is not None:
-                    direction = _direction(parameter.grad, self.state[parameter], group["momentum"])
+                    direction = _direction(parameter.grad, self.state[parameter], group["momentum"], group["turned"])
                     parameter.mul_(1 - group["lr"] * group["weight_decay"]).sub_(direction, alpha=group["lr"])
 
 
-def _direction(gradient: Tensor, state: dict[str, Tensor], momentum: float) -> Tensor:
+def _direction(gradient: Tensor, state: dict[str, Tensor], momentum: float, turns: bool) -> Tensor:
     if not state:
         state.update(step=torch.zeros(()), mean=torch.zeros_like(gradient), square=torch.zeros_like(gradient))
     step = int(state["step"].add_(1))
-    axes = [axis for axis in (0, 1) if gradient.ndim == 2 and gradient.shape[axis] <= _WIDEST]
+    axes = [axis for axis in (0, 1) if turns and gradient.ndim == 2 and gradient.shape[axis] <= _WIDEST]
     turned = _turned(gradient, state)
     state["mean"].lerp_(turned, 1 - momentum)
     state["square"].mul_(_MEMORY).addcmul_(turned, turned, value=1 - _MEMORY)

@@ -35,8 +35,12 @@ _BLIND = 0.1
 """The share of steps that are learnt with the goal hidden, which is how a listener has to guess them."""
 _LONGEST_TURN = 12
 """In steps."""
-_BATCH, _EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 48, 12, 1000, 2000
-_DEFAULTS = {"lookup": True, "hidden": 64, "optimizer": "adamw", "learning_rate": 0.006, "weight_decay": 0.05}
+_TURNS_A_BATCH, _WORDED_A_BATCH = 250, 40
+_BATCHES = range(12, 49)
+_STEPS = 1000
+_LARGE = 1000
+"""In a corpus of so many dialogues, a word that was written only once or twice is taken for a slip."""
+_DEFAULTS = {"lookup": True, "hidden": 64, "optimizer": "soap", "learning_rate": 0.008, "weight_decay": 0.05}
 
 S = TypeVar("S", bound=NegotiatorSettings)
 
@@ -78,8 +82,9 @@ class ActModel(Model[S, Episode]):
 
     @classmethod
     def defaults(cls, data: Data) -> Mapping[str, Any]:
-        steps = min(max(_EPOCHS * len(data.train) // _BATCH, _FEWEST_STEPS), _MOST_STEPS)
-        return {**_DEFAULTS, "steps": steps, "batch_size": _BATCH}
+        turns = sum(len(each["turns"]) for each in data.train) / len(data.train)
+        size = min(max(round(_TURNS_A_BATCH / turns), _BATCHES[0]), _BATCHES[-1])
+        return {**_DEFAULTS, "steps": _STEPS, "batch_size": size, "min_count": 3 if len(data.train) >= _LARGE else 1}
 
     @classmethod
     def learn_schema(cls, data: Data, settings: S) -> Schema:
@@ -106,6 +111,9 @@ class ActModel(Model[S, Episode]):
             self._rarity = {name: 1 / math.sqrt(count) for name, count in counts.items()}
         return [each for each in found if each.history]
 
+    def plain_parameters(self) -> Iterable[nn.Parameter]:
+        return self.network.parameters()
+
     def size(self, example: Episode) -> int:
         return len(example.history)
 
@@ -123,7 +131,7 @@ class ActModel(Model[S, Episode]):
         if self.floor:
             odds = self.floor(self.network.context(steps.after._replace(goal=goal))).squeeze(1)
             parts["floor"] = F.binary_cross_entropy_with_logits(odds, (~steps.last & (turns == turns.roll(-1))).float())
-        parts |= self.voice.losses(list(self._worded(batch)))
+        parts |= self.voice.losses(self._worded(batch))
         figures = {} if self.training else {name: float(part) for name, part in parts.items()}
         return Loss(torch.stack(list(parts.values())).sum(), len(turns), figures)
 
@@ -133,12 +141,13 @@ class ActModel(Model[S, Episode]):
         steps = zip(episode.chosen, episode.turn_numbers, strict=True)
         return [0 if episode.turns[number][1].record.get("detour") else move for move, number in steps]
 
-    def _worded(self, batch: Sequence[Episode]) -> Iterable[tuple[Script, Labelled]]:
-        """The turn of each dialogue whose words are learnt in this step. Rare acts are picked more often."""
-        draws = torch.rand(len(batch), generator=None if self.training else torch.Generator().manual_seed(0))
-        for each, draw in zip(batch, draws.tolist(), strict=True):
-            weights = np.cumsum([max(self._rarity.get(label(act), 0) for act in turn.acts) for _, turn in each.turns])
-            yield each.turns[int(np.searchsorted(weights, draw * weights[-1]))]
+    def _worded(self, batch: Sequence[Episode]) -> list[tuple[Script, Labelled]]:
+        """The turns whose words are learnt in this step. Rare acts are picked more often."""
+        turns = [turn for each in batch for turn in each.turns]
+        weights = torch.tensor([max(self._rarity.get(label(act), 0) for act in turn.acts) + 1e-9 for _, turn in turns])
+        generator = None if self.training else torch.Generator().manual_seed(0)
+        picked = torch.multinomial(weights, min(_WORDED_A_BATCH, len(turns)), generator=generator)
+        return [turns[number] for number in picked.tolist()]
 
     def _deliberate(self, batch: Sequence[Episode], steps: Unrolled, turns: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         """In training: the context [N, H] that each step is chosen from, and a subclass's own terms of the loss."""

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from .....domains import asides
 from .....planner import Act
-from ..vocabulary import SPECIALS, fold, tokenize
+from ..vocabulary import END, ME, SPECIALS, fold, tokenize
 from .steps import Details, Labelled, label, values
 
 _COURTESIES = {act.name for act in (asides.GREET, asides.THANK, asides.ACKNOWLEDGE, asides.BYE)}
@@ -102,6 +102,8 @@ class Wording(BaseModel, frozen=True):
     literal: list[str]
     """The placeholders whose phrases differ in meaning: "2-1" is two for me, or one for you. The writer picks."""
     outlines: dict[str, list[str]]
+    trigrams: list[int]
+    """The numbers of each three tokens that were written in a row, one triple after another."""
     names: dict[str, str] = {}
     """The task's usual words for its values."""
     spoken: int
@@ -131,6 +133,7 @@ class Wording(BaseModel, frozen=True):
 
         written, heard, phrases = Counter[str](), Counter[str](), Counter[tuple[str, str, str]]()
         cells = _cells(turns, cut, names)
+        sketches = set[tuple[str, ...]]()
         outlines = defaultdict[str, set[str]](set)
         for (script, _), pieces in zip(turns, cut, strict=True):
             sketch = counted.sketch(pieces)
@@ -138,6 +141,7 @@ class Wording(BaseModel, frozen=True):
                 heard.update(sketch)
             else:
                 written.update(sketch)
+                sketches.add(tuple(sketch))
                 for key, outline in _outlines(sketch, script, counted.literal):
                     outlines[key].add(outline)
             for at, piece in enumerate(pieces):
@@ -155,6 +159,7 @@ class Wording(BaseModel, frozen=True):
             labels=labels,
             literal=counted.literal,
             outlines={key: sorted(some) for key, some in outlines.items()},
+            trigrams=_trigrams(sketches, {token: number for number, token in enumerate(said, len(SPECIALS))}),
             names=names,
             spoken=len(SPECIALS) + len(said),
         )
@@ -172,6 +177,8 @@ class Wording(BaseModel, frozen=True):
     def is_usual(self, sketch: Sequence[str], script: Script) -> bool:
         """Whether it names each detail that it tells, and each move's values as the corpus's speakers have."""
         slots, held = script.slots(), set(map(slot_of, sketch))
+        if (held & self.phrases.keys()) - slots.keys():
+            return False
         said = {slots[slot] for slot in held & slots.keys()}
         return all(act.args[1] in said for act in script.acts if act.kind == "detail" and len(act.args) > 1) and all(
             outline in self.outlines.get(key, ()) for key, outline in _outlines(sketch, script, self.literal)
@@ -224,6 +231,15 @@ class Wording(BaseModel, frozen=True):
 
 def draw(counts: Mapping[str, int], rng: random.Random | None) -> str:
     return rng.choices(list(counts), list(counts.values()))[0] if rng else max(counts, key=counts.__getitem__)
+
+
+def _trigrams(sketches: Iterable[Sequence[str]], numbers: Mapping[str, int]) -> list[int]:
+    rows = ([ME, ME, *(numbers[token] for token in each), END] for each in sketches if all(map(numbers.get, each)))
+    return [
+        number
+        for each in sorted({t for row in rows for t in zip(row, row[1:], row[2:], strict=False)})
+        for number in each
+    ]
 
 
 def _cells(

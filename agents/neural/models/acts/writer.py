@@ -20,7 +20,13 @@ _NEVER = -1e4
 
 
 class Writer(nn.Module):
-    """An LSTM reads the words so far, and attends to one entry for each of the turn's acts."""
+    """An LSTM reads the words so far, and attends to one entry for each of the turn's acts.
+
+    It writes no three words in a row that its corpus does not have.
+    """
+
+    pairs: Tensor
+    unseen: Tensor
 
     def __init__(
         self, wording: Wording, vocabulary: Vocabulary, moves: Sequence[Move], width: int, hidden: int
@@ -41,6 +47,12 @@ class Writer(nn.Module):
             for at, token in enumerate(vocabulary.tokens[: wording.spoken])
             if slot_of(token) in wording.phrases
         }
+        first, second, third = torch.tensor(wording.trigrams, dtype=torch.long).view(-1, 3).T
+        pairs, rows = (first * wording.spoken + second).unique(return_inverse=True)
+        unseen = torch.ones(len(pairs) + 1, wording.spoken, dtype=torch.bool)
+        unseen[rows, third] = False
+        self.register_buffer("pairs", pairs, persistent=False)  # In order. [pairs]
+        self.register_buffer("unseen", unseen, persistent=False)  # The tokens that never followed each. [pairs, V]
         self.features = embedding(next(numbers), hidden)
         self.words = embedding(wording.spoken, width)
         self.turn = nn.Linear(hidden, width)
@@ -82,19 +94,24 @@ class Writer(nn.Module):
         kept = [at for at, row in enumerate(rows) if max(row) < len(self.bias) and UNKNOWN not in row]
         if not kept:
             return self.bias.sum() * 0
-        scripts, table = [scripts[at] for at in kept], padded([rows[at] for at in kept], self.bias.device)[0]
-        entries, padding = self._entries(scripts)
-        inputs = self.words(table[:, :-1].T) + self.turn(entries.sum(1)) / 2  # [T, B, E]
-        attended = self._attended(self.lstm(inputs)[0].transpose(0, 1), entries, padding)
-        wanted = table[:, 1:] != PAD
-        return F.cross_entropy(self._logits(attended[wanted]), table[:, 1:][wanted])
+        kept.sort(key=lambda at: len(rows[at]))
+        entries, padding = self._entries([scripts[at] for at in kept])
+        turns, cut, attended, targets = self.turn(entries.sum(1)) / 2, len(kept) * 3 // 4, [], []
+        for some in [slice(cut), slice(cut, None)] if cut else [slice(None)]:  # The few long ones go apart.
+            table = padded([rows[at] for at in kept[some]], self.bias.device)[0]
+            states = self.lstm(self.words(table[:, :-1].T) + turns[some])[0].transpose(0, 1)  # [B, T, H]
+            wanted = table[:, 1:] != PAD
+            attended.append(self._attended(states, entries[some], padding[some])[wanted])
+            targets.append(table[:, 1:][wanted])
+        return F.cross_entropy(self._logits(torch.cat(attended)), torch.cat(targets))
 
     def _step(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        h, c, turn, entries, padding, unfilled = state
+        h, c, before, turn, entries, padding, unfilled = state
         h, c = (each[0] for each in self.lstm((self.words(tokens) + turn)[None], (h[None], c[None]))[1])
         logits = self._logits(self._attended(h[:, None], entries, padding)[:, 0])
         logits[:, list(self._slots.values())] += _NEVER * unfilled
-        return logits, (h, c, *state[2:])
+        logits += _NEVER * self.unseen[torch.searchsorted(self.pairs, before * len(self.bias) + tokens)]
+        return logits, (h, c, tokens, *state[3:])
 
     def write(self, scripts: Sequence[Script], chance: Chance | None) -> list[list[str]]:
         """A sketch for each script, with no placeholder that it has no value for."""
@@ -103,6 +120,7 @@ class Writer(nn.Module):
         names = list(map(slot_of, self._slots))
         unfilled = entries.new_tensor([[name not in slots for name in names] for slots in held])  # [B, placeholders]
         blank = entries.new_zeros(len(scripts), entries.shape[2])
-        state = blank, blank, self.turn(entries.sum(1)) / 2, entries, padding, unfilled
-        said = decode(self._step, torch.full((len(scripts),), ME, device=blank.device), state, chance)
+        first = torch.full((len(scripts),), ME, device=blank.device)
+        state = blank, blank, first, self.turn(entries.sum(1)) / 2, entries, padding, unfilled
+        said = decode(self._step, first, state, chance)
         return [[self._vocabulary.tokens[token] for token in row] for row in said]
