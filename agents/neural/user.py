@@ -48,11 +48,7 @@ def user_folder(domain: Task, changes: Mapping[str, Any] | None = None, n: int |
     with claim:
         if not _finished(folder):
             print(f"Training the seq2seq user for {domain.name}, once, into {folder}", file=sys.stderr)
-            data = (
-                load_data(domain.name, n=n)
-                if public
-                else generated_data(domain, n or CORPUS_SIZE, CORPUS_SEED, DETOURS)
-            )
+            data = load_data(domain.name, n=n) if public else _corpus(domain, n or CORPUS_SIZE)
             train(
                 "seq2seq",
                 data,
@@ -64,6 +60,12 @@ def user_folder(domain: Task, changes: Mapping[str, Any] | None = None, n: int |
                 progress=sys.stderr.isatty(),
             )
     return folder
+
+
+def _corpus(domain: Task, n: int) -> Data:
+    with suppress(ForetalkError):  # Not every task's planner can take detours.
+        return generated_data(domain, n, CORPUS_SEED, DETOURS)
+    return generated_data(domain, n, CORPUS_SEED)
 
 
 def _finished(folder: Path) -> bool:
