@@ -35,9 +35,9 @@ _BLIND = 0.1
 """The share of steps that are learnt with the goal hidden, which is how a listener has to guess them."""
 _LONGEST_TURN = 12
 """In steps."""
-_TURNS_A_BATCH, _WORDED_A_BATCH = 250, 40
+_TURNS_A_BATCH, _WORDED_A_BATCH = 200, 36
 _BATCHES = range(12, 49)
-_STEPS = 1000
+_STEPS = 800
 _LARGE = 1000
 """In a corpus of so many dialogues, a word that was written only once or twice is taken for a slip."""
 _DEFAULTS = {"lookup": True, "hidden": 64, "optimizer": "soap", "learning_rate": 0.008, "weight_decay": 0.05}

@@ -22,8 +22,8 @@ from .tracker import Position, Repertoire, Step, Table
 GAIN = 8.0
 """Weights that add straight to a logit are scaled up, so that a few hundred steps can make a rule of them."""
 _PAIRS_AT_ONCE = 1 << 16
-_RIVALS = 12
-"""In training, the move that was said is told from about so many others of each kind."""
+_RIVALS_A_KIND, _RIVALS = 8, 12
+"""In training, the move that was said is told from about so many others."""
 _POINT_FEATURES = 12
 _TIE = 1e-5
 """Points that differ by less are equal."""
@@ -194,11 +194,13 @@ class Acts(Repertoire):
     def surprise(self, table: Table, at: Position, context: Tensor, said: Tensor) -> Tensor:
         """[N]: the negative log-likelihood of the moves that were `said`; 0 for one that is not allowed.
 
-        Of a kind with many allowed moves, training scores a random few, each standing for those that were left out.
+        Where many moves are allowed, training scores a random few, each standing for those that were left out.
         """
         allowed = self.allowed(at)
         known = allowed.gather(1, said[:, None])  # [N, 1]. Move 0 never is.
-        shares = (_RIVALS / self.by_kind(allowed.float())).clamp(max=1).index_select(1, self.kinds)
+        counts = self.by_kind(allowed.float())  # [N, kinds]
+        thinned = (_RIVALS / counts.clamp(max=_RIVALS_A_KIND).sum(1, keepdim=True)).clamp(max=1)
+        shares = (thinned * (_RIVALS_A_KIND / counts).clamp(max=1)).index_select(1, self.kinds)
         shares = shares.scatter_(1, said[:, None], 1) if self.training else torch.ones_like(shares)
         kept = allowed & (torch.rand_like(shares) < shares) if self.training else allowed
         logits = self.logits(table, at, context, kept.scatter(1, said[:, None], True)) - shares.log()
