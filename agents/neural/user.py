@@ -22,7 +22,7 @@ CORPUS_SEED = 7_000_001
 CORPUS_SIZE = 4_000
 DETOURS = 0.1
 """It learns to answer a partner who strays from the shortest way, and does not learn to stray."""
-GENERATED = {"patience": 0, "check_every": 800, "detours": False}
+GENERATED = {"patience": 0, "check_every": 2000, "detours": False}
 PUBLIC = {**Seq2Seq.division_defaults, "patience": 0, "check_every": 1000}
 _RECIPE = 2
 """A change to how simulators are trained that the settings do not show takes a new number."""

@@ -57,7 +57,10 @@ class Draft:
 
 
 def choose(acts: Acts, logits: Tensor, drafts: Sequence[Draft]) -> Tensor:
-    """[N]: first a kind of move and then one of that kind, so that a kind with many moves is not outvoted."""
+    """[N]: first a kind of move and then one of that kind, so that a kind with many moves is not outvoted.
+
+    Below a temperature of 1, it ends a dialogue only if that is the likeliest thing to do.
+    """
     temperatures = logits.new_tensor([draft.temperature for draft in drafts])
     draws = logits.new_tensor([[draft.rng.uniform(1e-6, 1 - 1e-6) for _ in range(2)] for draft in drafts])
 
@@ -65,30 +68,41 @@ def choose(acts: Acts, logits: Tensor, drafts: Sequence[Draft]) -> Tensor:
         doubtful = (among < among.amax(1, keepdim=True) + math.log(_DOUBT)) & (temperatures < 1)[:, None]
         return sample(among.masked_fill(doubtful, -math.inf), temperatures, draw)
 
-    kinds = pick(acts.by_kind(logits.softmax(1)).log(), draws[:, 0])
+    mass = acts.by_kind(logits.softmax(1)).log()  # [N, kinds]
+    hasty = acts.final & (mass < mass.amax(1, keepdim=True)) & (temperatures < 1)[:, None]
+    kinds = pick(mass.masked_fill(hasty, -math.inf), draws[:, 0])
     return pick(logits.masked_fill(acts.kinds != kinds[:, None], -math.inf), draws[:, 1])
 
 
 def check(acts: Acts, drafts: Sequence[Draft], moves: Tensor, within_limit: Tensor) -> tuple[Tensor, Tensor]:
     """The rows [R] whose move fails, and the moves to draw from again [R, M]. A failed move in `moves` becomes 0.
 
-    Any move must be `within_limit` [N, M], and one that opens a turn must be among the view's options. If the model
-    knows none of those, the draft gets one at random.
+    Any move must be `within_limit` [N, M], and a turn's first move, unless it is an offer, must be among the view's
+    options. If the model knows none of those, the draft gets one at random.
     """
     rows, masks = [], []
     fits = within_limit.gather(1, moves[:, None])[:, 0].tolist()
+    offers = acts.offered.any(0)[moves].tolist()
     for row, (draft, number) in enumerate(zip(drafts, moves.tolist(), strict=True)):
         move, mask = acts.inventory[number], within_limit[row]
-        if draft.steps or move.is_detail:
+        in_view = not any(act.kind == "move" for act in draft.acts)  # The options hold until the turn's first move.
+        tells = any(act.name in (asides.TELL, asides.CORRECT) for act in draft.acts)  # That may open further moves.
+        if (
+            not in_view
+            or tells
+            or offers[row]
+            or (not draft.view.unclear and move.is_detail)
+            or (draft.steps and not number)
+        ):
             if fits[row] or not number:
                 continue
         else:
             options = [act for act in draft.view.options if act.kind == "move"]
-            if draft.scene.act(move) in options and fits[row]:
+            if fits[row] and (draft.scene.act(move) in options or (move.is_detail and not options)):
                 continue
             known = draft.scene.numbers(options)
             listed = torch.zeros_like(mask).index_fill_(0, moves.new_tensor(known), True)
-            mask = mask & (listed | ~acts.is_move) if (mask & listed).any() or not options else listed
+            mask = mask & ~acts.is_move if not options else mask & listed if (mask & listed).any() else listed
             if options and not known:
                 draft.acts.append(draft.rng.choice(options))
         draft.resampled, moves[row] = True, 0

@@ -30,7 +30,7 @@ def _distinct_acts(data: Data) -> int:
     return len({(turn["role"], act["name"], *act["args"]) for turn in turns if (act := turn["act"])})
 
 
-def _needs_pointers(data: Data) -> bool:
+def needs_pointers(data: Data) -> bool:
     """Where a role looks facts up, or the acts are very many. Offers are weighed by their points, and so are listed."""
     if data.task is None:
         return False
@@ -39,7 +39,7 @@ def _needs_pointers(data: Data) -> bool:
 
 
 def can_be_counted(data: Data) -> bool:
-    return has_acts(data) and (_needs_pointers(data) or _distinct_acts(data) <= grammar.MOST_MOVES)
+    return has_acts(data) and (needs_pointers(data) or _distinct_acts(data) <= grammar.MOST_MOVES)
 
 
 def count_schema(data: Data, min_count: int) -> Schema:
@@ -48,7 +48,7 @@ def count_schema(data: Data, min_count: int) -> Schema:
     steps = [[moves_of(turn.role, turn.acts) for _, turn in each] for each in turns]
     extra: dict[str, Any] = {"several": any(len(turn) > 1 for each in steps for turn in each)}
     names = dict[str, str]()
-    if data.task and _needs_pointers(data):
+    if data.task and needs_pointers(data):
         pointers = Pointers.learn(data.task, data.train[:_MOST_POINTED])
         heard, chosen = pointed_moves(pointers, data.task, data.train)
         inventory = Inventory.of_pointers(heard, chosen)

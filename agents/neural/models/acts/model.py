@@ -19,7 +19,7 @@ from ...settings import NegotiatorPlay, NegotiatorSettings
 from ..base import Loss, Model, Schema
 from ..decoding import chance_of
 from .choice import Draft, check, choose
-from .counting import can_be_counted, count_needs, count_schema
+from .counting import can_be_counted, count_needs, count_schema, needs_pointers
 from .episodes import Episode, listed_episode, pointing_episode
 from .goals import Goals, Stakes
 from .hearing import hear
@@ -37,7 +37,7 @@ _LONGEST_TURN = 12
 """In steps."""
 _TURNS_A_BATCH, _WORDED_A_BATCH = 200, 36
 _BATCHES = range(12, 49)
-_STEPS = 800
+_STEPS, _STEPS_WITH_POINTERS = 800, 1100
 _LARGE = 1000
 """In a corpus of so many dialogues, a word that was written only once or twice is taken for a slip."""
 _DEFAULTS = {"lookup": True, "hidden": 64, "optimizer": "soap", "learning_rate": 0.008, "weight_decay": 0.05}
@@ -84,7 +84,8 @@ class ActModel(Model[S, Episode]):
     def defaults(cls, data: Data) -> Mapping[str, Any]:
         turns = sum(len(each["turns"]) for each in data.train) / len(data.train)
         size = min(max(round(_TURNS_A_BATCH / turns), _BATCHES[0]), _BATCHES[-1])
-        return {**_DEFAULTS, "steps": _STEPS, "batch_size": size, "min_count": 3 if len(data.train) >= _LARGE else 1}
+        steps = _STEPS_WITH_POINTERS if needs_pointers(data) else _STEPS
+        return {**_DEFAULTS, "steps": steps, "batch_size": size, "min_count": 3 if len(data.train) >= _LARGE else 1}
 
     @classmethod
     def learn_schema(cls, data: Data, settings: S) -> Schema:

@@ -8,7 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import cast
 
 import numpy as np
@@ -148,6 +148,8 @@ class Pointers(BaseModel, frozen=True):
                 fitting = (some for some in permutations(args, len(kinds)) if list(map(_type, some)) == kinds)
                 facts.update(f"({' '.join([name, *some])})" for some in fitting)
         facts.update(f"(tried {a} {b})" for a, b in combinations(sorted(own), 2) if _type(a) != _type(b))
+        families = sorted({pointer.rpartition("/")[0] for pointer in own})
+        facts.update(f"(untried|{a}|{b})" for a, b in combinations(families, 2) if _type(a) != _type(b))
         return self.model_copy(update={"facts": sorted(facts)})
 
     def replay(self, task: Task, dialogue: Dialogue) -> Iterator[tuple["Side", Move]]:
@@ -158,7 +160,6 @@ class Pointers(BaseModel, frozen=True):
             for move in moves_of(turn.role, turn.acts):
                 yield sides[turn.role], move
                 talk.note(move)
-            talk.end_turn()
 
 
 def _type(pointer: str) -> str:
@@ -176,7 +177,7 @@ class Talk:
         self.groups: list[set[str]] = []
         """The types of each move that named any."""
         self.tried: list[dict[str, str]] = []
-        """What was held at the end of each turn."""
+        """What was held before and after each move that named several values."""
 
     def typed(self, move: Move) -> list[tuple[str, str]]:
         return list(zip(self.pointers.types.get(move.name, ()), move.args, strict=False))
@@ -189,18 +190,10 @@ class Talk:
 
     def note(self, move: Move) -> None:
         if typed := self.typed(move):
-            self.held |= typed
+            before, self.held = self.held, self.held | dict(typed)
             self.named.update(typed)
             self.groups.append({kind for kind, _ in typed})
-
-    def end_turn(self) -> None:
-        if self.held not in self.tried:
-            self.tried.append(dict(self.held))
-
-    @property
-    def now(self) -> tuple[int, int]:
-        """It changes whenever a pointer or a fact may have."""
-        return len(self.groups), len(self.tried)
+            self.tried += [before, self.held] if len(typed) > 1 else []
 
 
 class Side:
@@ -211,7 +204,7 @@ class Side:
         self._pointers = talk.pointers
         self._facts = dict.fromkeys(tuple(fact_parts(fact)) for fact in facts)
         self._rows: dict[object, Rows] = {}
-        self._signs: dict[object, NDArray[np.int8]] = {}
+        self._signs: dict[int, NDArray[np.int8]] = {}
 
     def _search(self, search: Search, values: Sequence[str]) -> Rows:
         if (key := (search.name, *search.parameters, *values)) not in self._rows:
@@ -268,7 +261,7 @@ class Side:
 
     def signs(self) -> NDArray[np.int8]:
         """[facts]: 1 for each that holds now, and else -1."""
-        if (now := self.talk.now) not in self._signs:
+        if (now := len(self.talk.groups)) not in self._signs:
             signs = self._signs[now] = np.full(len(self._pointers.facts), -1, np.int8)
             values = Memo(self.value)
             for pointers, facts in self._pointers.asked.items():
@@ -277,6 +270,10 @@ class Side:
         return self._signs[now]
 
     def _holds(self, name: str, pointers: Sequence[str], values: Sequence[str]) -> bool:
+        if name.startswith("untried|"):  # Whether two of its facts make a pair that has not been tried.
+            families = [family.partition(":fact/") for family in name.split("|")[1:]]
+            pairs = product(*([(kind, each) for each in self._listed(kind, "fact", p)] for kind, _, p in families))
+            return any({**self.talk.held, **dict(pair)} not in self.talk.tried for pair in pairs)
         if not pointers or name.startswith("fact/"):
             return (name.removeprefix("fact/"), *values) in self._facts
         if name.startswith("rows/"):

@@ -82,7 +82,6 @@ class PointingScene(Scene):
         for act in [act for act in said if act.kind != "aside"][self._noted :]:
             self.note_step(role, act)
         self._noted = 0
-        self._talk.end_turn()
 
     def note_step(self, role: int, act: Act) -> int:
         (move,) = moves_of(role, [act])

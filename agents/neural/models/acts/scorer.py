@@ -70,6 +70,7 @@ class Acts(Repertoire):
     needs: Tensor
     speakers: Tensor
     is_move: Tensor
+    final: Tensor
     offered: Tensor
     issues: Tensor
 
@@ -92,10 +93,14 @@ class Acts(Repertoire):
         names = [grammar.fact_parts(fact)[0] for fact in facts]
         predicates = np.array([[name == each for each in sorted(set(names))] for name in names], np.float32)
         lookups = grammar.fact_table(moves, facts)
+        followed = {link.before for link in inventory.links}
         tables = {
             "kinds": np.array([kinds[move.kind] for move in moves]),  # [M]
             "speakers": np.array([-1, *(move.role for move in moves[1:])]),  # [M]
             "is_move": np.array([not move.is_detail for move in moves]),  # [M]
+            "final": np.array(
+                [kind not in followed and not kind[1].startswith("detail:") for kind in kinds]
+            ),  # [kinds]
             "args": args,  # [M, slots]
             "slot_values": (args * slots + np.arange(slots)) * (args > 0),  # [M, slots]
             "singles": grammar.group_table(moves, 1),  # [M, slots]
