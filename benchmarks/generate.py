@@ -70,9 +70,13 @@ def written_by_users(folder: Path) -> None:
 
 def scales(folder: Path) -> None:
     header(["`haggle`, 100 dialogues: prices", "Seconds", "Peak MB"])
-    for count in (9, 18, 36, 90):
-        timing = generated(stress_domains.haggle(folder, count), 100, folder / "corpus.jsonl")
-        row(count, f"{timing.seconds:.2f}", f"{timing.megabytes:.0f}")
+    for count, fine in ((9, False), (18, False), (36, False), (90, False), (36, True), (90, True)):
+        timing = generated(stress_domains.haggle(folder, count, fine), 100, folder / "corpus.jsonl")
+        row(
+            f"{count}, each in the pools and ladders" if fine else count,
+            f"{timing.seconds:.2f}",
+            f"{timing.megabytes:.0f}",
+        )
     timing = run(FORETALK, "generate", stress_domains.endless(folder), "-n", 1, "-o", folder / "loop.jsonl", status=1)
     print(f"\nReporting an endless loop among 10,001 ground acts: {timing.seconds:.2f} s")
 

@@ -111,9 +111,9 @@ def two_times(parent: Path) -> Path:
     return _write(parent / "times", _TIMES, _TIMES_YAML, time=52)
 
 
-def haggle(parent: Path, count: int) -> Path:
-    """The bundled `haggle` over the same range with more prices. Its pools and ladders keep their nine."""
-    folder = shutil.copytree(bundled_domains()["haggle"], parent / f"haggle{count}")
+def haggle(parent: Path, count: int, fine: bool = False) -> Path:
+    """The bundled `haggle` with more prices in its range. Unless `fine`, its pools and ladders keep to their nine."""
+    folder = shutil.copytree(bundled_domains()["haggle"], parent / f"haggle{count}{'-fine' * fine}")
     prices = [f"q{i}" for i in range(count)]
     for i in range(9):
         prices[round(i * (count - 1) / 8)] = f"p{100 + 10 * i}"
@@ -122,6 +122,17 @@ def haggle(parent: Path, count: int) -> Path:
         f"(define (problem p) (:domain haggle) (:objects {' '.join(prices)} - price) (:init (browsing) {order})"
         "(:goal (exists (?p - price) (sold-for ?p))))"
     )
+    if fine:
+        text = (folder / "dialogue.yaml").read_text()
+
+        def between(first: str, last: str) -> list[str]:
+            low, high = sorted(map(prices.index, (first, last)))
+            return prices[low : high + 1][:: 1 if prices[low] == first else -1]
+
+        text = re.sub(r"\[(p\d+)[p\d, ]*, (p\d+)\]", lambda pool: f"[{', '.join(between(*pool.groups()))}]", text)
+        ladder = r"      - \((\w+-gets) (p\d+)\)\n(?:.*-gets p\d+\)\n)*.*-gets (p\d+)\)\n"
+        text = re.sub(ladder, lambda m: "".join(f"      - ({m[1]} {each})\n" for each in between(m[2], m[3])), text)
+        (folder / "dialogue.yaml").write_text(text)
     return folder
 
 
