@@ -2,11 +2,12 @@
 
 from ..domains.speaking.wording import Span, Utterance
 from .heard import Heard, Reading, Unclear
-from .understanding import BuiltinUnderstanding, Understanding
+from .understanding import BuiltinUnderstanding, Interpreter, Understanding
 
 __all__ = [
     "BuiltinUnderstanding",
     "Heard",
+    "Interpreter",
     "Reading",
     "Span",
     "Unclear",

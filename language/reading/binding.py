@@ -63,7 +63,7 @@ class Binding(NamedTuple):
 
 
 def named_in(parsed: Parsed) -> list[Named]:
-    found = []
+    found, has_refused = [], False
     for clause, mentions in parsed.mentions.items():
         for mention in mentions:
             before = tuple(word for word in clause.words[: mention.start - clause.cut.start] if word not in _ARTICLES)
@@ -72,10 +72,13 @@ def named_in(parsed: Parsed) -> list[Named]:
             is_origin = before[-1:] == ("from",) and mention.quantity is not None and "to" in clause.words
             denied = is_replaced or is_origin or (clause.chance(Move.NO, Move.LACK) > 0.5 and not _turns_round(before))
             in_passing = (
-                clause.chance(Move.INFORM, Move.CHAT, Move.GREET, Move.THANK, Move.FILLER) > 0.6
+                clause.chance(Move.INFORM, Move.CHAT, Move.GREET, Move.THANK, Move.FILLER, Move.MORE) > 0.6
                 and len(clause.words) > 2
             )
-            found.append(Named(mention, clause, denied, in_passing))
+            found.append(
+                Named(mention, clause, denied, in_passing and not (has_refused and clause.move == Move.INFORM))
+            )
+        has_refused |= clause.chances[Move.NO] > 0.7 and len(clause.words) > 1
     return found
 
 
@@ -160,7 +163,8 @@ class Choices:
 
 
 def _may_choose(named: Named, parameter: Parameter, fixed: set[str]) -> bool:
-    if len(named.mention.values) > 1 and not fixed.isdisjoint(named.mention.values):
+    """A value that is on the table already is no new choice."""
+    if not fixed.isdisjoint(named.mention.values):
         return False
     return not named.denied or parameter.cues["denied"] > parameter.cues["affirmed"] / 3
 

@@ -1,5 +1,6 @@
 """How well a text fits each move that is allowed."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from .binding import Binding, Choices, Named, changes_hands
 from .flaws import conflicts, missing_value, not_on_offer
 from .moves import COURTESIES, Move
 from .network import load_network
-from .parsing import Parsed
+from .parsing import Parsed, singular
 from .profiles import Profile, Stance, stance_chances
 from .stance import strongest
 from .support import SUPPORT, Case
@@ -22,11 +23,17 @@ ENOUGH_FOR_YES = 0.6
 ENOUGH_TO_PAY = 0.75
 """What a yes needs that closes a deal at a price."""
 
+LATEST = ""
+"""No family has this name."""
+
 _SAME_WORDING = 0.9
-"""A text whose vector has this cosine with a wording's says the same, unless it takes the opposite stance."""
+_SAME_WORDS = 0.995
+"""A text whose vector has these cosines with a wording's says the same, or says it in the same words."""
 _SYNONYMS = 0.55
-_OF_A_KIND = 0.4
-"""Words whose vectors have these cosines mean much the same, or name things of one kind."""
+"""Words whose vectors have this cosine mean much the same."""
+_IN_PLACE_OF_VALUE = re.compile(
+    r"^(?:the |a )?([a-z]+) (?:sounds|is|works|would)\b|\b(?:take|have|booked|reserved) (?:the |a |some )([a-z]+)$"
+)
 _OPPOSITES = {Stance.YES: Stance.NO, Stance.NO: Stance.YES}
 
 _Agreed = Mapping[str, Collection[str]]
@@ -59,6 +66,7 @@ class Weigher:
         self._vectors = Memo(load_network().encoder.word_vector, 1 << 13)
         self._nearest = Memo(self._nearest_words)
         self._words = {word for each in profiles.values() for word in each.words}
+        self._matters = {word for each in profiles.values() for word, weight in each.words.items() if weight > 0.3}
 
     def choices(self, acts: Sequence[Act]) -> Choices:
         """Each entry holds its acts, so that their id is not reused."""
@@ -89,10 +97,22 @@ class Weigher:
             wrong = conflicts(profile, binding, agreed)
             likeness = float((profile.vectors @ parsed.vector).max())
             overlap = min(1.5, sum(cosine * profile.words.get(word, 0) for word, cosine in like.items()))
-            case = Case(parsed, chances, profile, binding, _on_topic(profile, like, likeness, overlap), bool(wrong))
+            case = Case(
+                parsed,
+                chances,
+                profile,
+                binding,
+                _on_topic(profile, like, likeness, overlap),
+                bool(wrong),
+                self._pays(profile),
+                self._matters,
+            )
             stance, support = _support(case, likeness)
-            if support >= (least or self._enough(profile, stance)):
-                score = support + 0.5 * likeness + 0.15 * overlap + _for_values(profile, binding, stance)
+            if echo := _echo(profile, binding, agreed):
+                support *= 0.3 if echo.clause.cut.asks else 0.55
+            if support >= (least or _enough(case, stance)):
+                score = support + 0.5 * likeness + 0.15 * overlap + _for_values(profile, binding, stance, agreed)
+                score -= 0.3 * (stance == Stance.PROPOSE and bool(profile.musts) and profile.musts.isdisjoint(like))
                 candidate = Candidate(profile, binding, support, score, bool(wrong))
                 if flaw := missing_value(parsed, profile, binding, wrong):
                     found.append(candidate._replace(flaw=flaw))
@@ -102,10 +122,8 @@ class Weigher:
                     found.append(candidate._replace(flaw=self._other_matter(case, stance, like, allowed)))
         return sorted(found, key=lambda each: -each.score)
 
-    def _enough(self, profile: Profile, stance: Stance) -> float:
-        if profile.closes and any("money" in self.values.senses.get(each.family, ()) for each in profile.parameters):
-            return ENOUGH_TO_PAY
-        return ENOUGH_FOR_YES if stance == Stance.YES or profile.closes else ENOUGH
+    def _pays(self, profile: Profile) -> bool:
+        return profile.closes and any("money" in self.values.senses.get(each.family, ()) for each in profile.parameters)
 
     def _in_conflict(self, parsed: Parsed, move: Candidate, stance: Stance, named: Named, agreed: _Agreed) -> Candidate:
         """A no may go on to name something else. A report that names the wrong value is a violation."""
@@ -136,17 +154,24 @@ class Weigher:
         return None
 
     def _unknown_value(self, case: Case) -> str | None:
-        """A word that stands where the act's value should, and is of its kind: "pizza sounds great", for pasta."""
-        everyday, values = load_network().everyday, self.values
-        said = [each for each in case.parsed.clauses if each.chance(Move.YES, Move.OK, Move.PROPOSE) > 0.5]
-        unknown = [w for w in case.parsed.part(said).content if everyday.get(w, 0) < 3 and w not in self._words]
-        for at, parameter in enumerate(case.profile.parameters) if unknown else ():
-            if at not in case.binding.named and parameter.family not in values.senses:
-                kin = [word for value in values.members[parameter.family][:30] for word in values.ways(value)[0][-1:]]
-                for word in unknown:
-                    if any(self._vectors[word] @ self._vectors[other] >= _OF_A_KIND for other in kin):
-                        return word
+        """An unknown word that stands where the act's value should: "pizza sounds great", when pasta was offered."""
+        parameters = enumerate(case.profile.parameters)
+        if all(at in case.binding.named or each.family in self.values.senses for at, each in parameters):
+            return None
+        everyday = load_network().everyday
+        for clause in case.parsed.clauses:
+            if clause.chance(Move.YES, Move.DONE) > 0.5 and (
+                match := _IN_PLACE_OF_VALUE.search(" ".join(clause.words))
+            ):
+                word = match[1] or match[2]
+                is_known = everyday.get(word, 0) + everyday.get(singular(word), 0) > 2 or singular(word) in self._words
+                if not is_known and word not in self.values.vocabulary:
+                    return word
         return None
+
+
+def _enough(case: Case, stance: Stance) -> float:
+    return ENOUGH_TO_PAY if case.pays else ENOUGH_FOR_YES if stance == Stance.YES or case.profile.closes else ENOUGH
 
 
 def _on_topic(profile: Profile, like: Collection[str], likeness: float, overlap: float) -> float:
@@ -154,7 +179,7 @@ def _on_topic(profile: Profile, like: Collection[str], likeness: float, overlap:
     if not profile.keys.isdisjoint(like):
         return 1.0
     if profile.keys:
-        return min(0.8, max(0.0, likeness - 0.35 + 0.55 * overlap))
+        return min(0.8, max(0.0, likeness - 0.35 + 0.7 * overlap))
     return min(1.0, max(0.0, (likeness - 0.25) / 0.4 + 0.5 * overlap))
 
 
@@ -163,18 +188,37 @@ def _support(case: Case, likeness: float) -> tuple[Stance, float]:
     profile = case.profile
     supports = {stance: weight * SUPPORT[stance](case) for stance, weight in profile.stances.items()}
     stance = max(supports, key=supports.__getitem__)
-    opposite = case.chances[_OPPOSITES[profile.stance]] if profile.stance in _OPPOSITES else 0.0
+    if (
+        case.on_topic == 1
+        and profile.keys
+        and not (profile.parameters or profile.closes or profile.stance == Stance.NO)
+    ):
+        # To bring up the matter of an action that has no values is to make it: "I'm a gold member".
+        in_earnest = case.some(Move.INFORM, Move.PROPOSE, Move.HAVE, Move.CONDITION, Move.DONE, Move.YES)
+        supports[stance] = max(supports[stance], 0.7 * in_earnest * case.not_held_back)
+    opposite = case.chances[_OPPOSITES[profile.stance]] if profile.stance in _OPPOSITES else None
     is_usual = all(each.move in (*profile.usual, *COURTESIES) for each in case.parsed.clauses)
-    if likeness >= _SAME_WORDING and is_usual and (opposite < 0.5 or likeness > 0.99):
-        is_doubtful = profile.stance == Stance.YES and case.parsed.substance[-1].cut.asks and likeness <= 0.99
-        return stance, max(supports[stance], 0.0 if is_doubtful else likeness)
-    return stance, supports[stance]
+    needed = _SAME_WORDING
+    if opposite is not None:  # One word can turn a yes into a no, and it hardly moves the vector.
+        is_doubtful = opposite > 0.3 or case.parsed.substance[-1].cut.asks or case.pays
+        needed = _SAME_WORDS if is_doubtful else needed + 0.03
+    return stance, max(supports[stance], likeness if is_usual and likeness >= needed else 0.0)
 
 
-def _for_values(profile: Profile, binding: Binding, stance: Stance) -> float:
+def _echo(profile: Profile, binding: Binding, agreed: _Agreed) -> Named | None:
+    """The value that an action would propose, if it is just the one that the partner has offered."""
+    chosen = [each for at, each in binding.named.items() if not profile.parameters[at].given]
+    latest = agreed.get(LATEST, ())
+    return chosen[0] if len(chosen) == len(latest) == 1 and not chosen[0].mention.values.isdisjoint(latest) else None
+
+
+def _for_values(profile: Profile, binding: Binding, stance: Stance, agreed: _Agreed) -> float:
     """An action scores for each value that it takes up. Of several ways to say no, the one that denies it does."""
     named = [(profile.parameters[at], each) for at, each in binding.named.items() if not each.mention.doubtful]
-    score = 0.05 * binding.fit + 0.3 * sum(not parameter.given for parameter, _ in named)
+    score = 0.05 * binding.fit + 0.3 * sum(not p.given for p, _ in named) * (not _echo(profile, binding, agreed))
     if stance == Stance.NO:
         score += sum((0.15 if each.denied else -0.1) * parameter.named for parameter, each in named)
+        about = [value for each, value in zip(profile.parameters, binding.acts[0].args, strict=True) if each.named]
+        is_bare = not any(each.denied for each in (*binding.named.values(), *binding.left))
+        score += 0.12 * (is_bare and any(value in agreed.get(LATEST, ()) for value in about))  # No to the latest.
     return score

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from ...domains import Domain
 from ..heard import Heard
 from .binding import named_in
-from .candidates import Weigher
+from .candidates import LATEST, Weigher
 from .dates import Day
 from .parsing import Parser
 from .quantities import find_quantities
@@ -13,7 +13,7 @@ from .references import Earlier
 from .tokens import tokenize
 
 Agreed = Mapping[str, Collection[str]]
-"""Values by family."""
+"""Values by family, and under `LATEST` those that the last move brought up."""
 
 
 class Context:
@@ -32,7 +32,7 @@ class Context:
             for value in (value for args in some for value in args if value in self._family):
                 found.setdefault(self._family[value], set()).add(value)
             agreed |= found
-        return agreed
+        return agreed | {LATEST: set(moves[-1]).difference(*moves[-2:-1]) if moves else set()}
 
     def _given(self, heard: Heard) -> Iterator[str]:
         """The values that the allowed moves show to be on the table."""

@@ -7,7 +7,7 @@ from functools import partial
 from operator import itemgetter
 
 from ...domains import Domain
-from ...domains.asides import ACKNOWLEDGE, ASK_AGAIN, BYE, THANK, WAIT
+from ...domains.asides import ACKNOWLEDGE, ASK_AGAIN, BYE, GREET, THANK, WAIT
 from ...domains.record import Span
 from ...domains.speaking.parsing import Match, TurnMatcher
 from ...domains.speaking.personas import TRAITS
@@ -25,7 +25,7 @@ _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"\w+(?:['\u2019-]\w+)*")
 _MOST_SCANNED = 4
 _MOST_INDEXED = 1_000_000
-_MAY_BE_MOVES = frozenset([ACKNOWLEDGE, THANK, BYE])
+_MAY_BE_MOVES = frozenset([ACKNOWLEDGE, THANK, BYE, GREET])
 """In answer to an offer, "Okay." is more than an aside."""
 _SECOND_THOUGHTS = frozenset([WAIT, ASK_AGAIN])
 
@@ -86,13 +86,18 @@ class TemplateReader:
                 rank == best and _meaning(other) != _meaning(acts)
                 for (other, _), rank in zip(found, ranks, strict=True)
             ):
-                return Unclear(TWO_READINGS, "That wording fits two moves. Name the value that you mean.")
+                has_details = any(act.kind == "detail" for other, _ in found for act in other)
+                return (
+                    None
+                    if has_details
+                    else Unclear(TWO_READINGS, "That wording fits two moves. Name the value that you mean.")
+                )
             moves = [at for at, act in enumerate(acts) if act.kind == "move"]
             if heard.allowed and not _meaning(acts) and not _MAY_BE_MOVES.isdisjoint(acts):
                 return None
             if moves and not _SECOND_THOUGHTS.isdisjoint(acts[moves[-1] :]):
                 return None
-        return Reading.of(acts, spans, exact=True)
+        return Reading.of(tuple(dict.fromkeys(acts)), spans, exact=True)
 
     def _rank(self, heard: Heard, acts: Sequence[Act]) -> tuple[int, ...]:
         """Of several readings, the least is taken: "6." answers what was asked, and a move may take what is offered."""

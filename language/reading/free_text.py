@@ -1,6 +1,7 @@
 """Text that no template gives, read as moves, details and asides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
 
@@ -21,6 +22,7 @@ from .references import resolve
 from .sequences import CLEARLY, Part, Sequencer
 from .stance import asides_of, is_idle, sets_terms, strongest
 
+_REFUSALS = frozenset([Stance.NO, Stance.LEAVE])
 _MOST_COURTESIES = 4
 _DETAILS_CONFIDENCE = 0.7
 """Of a reading that holds only details. Too low for a violation, so a name that was misheard is asked for again."""
@@ -57,13 +59,13 @@ class FreeTextReader:
         if reading.broke or not reading.act or reading.confidence < CLEARLY or reading.act in acts:
             return reading.broke
 
-        def is_yes(act: Act) -> bool:
-            return act.name in self.profiles[role] and self.profiles[role][act.name].stance == Stance.YES
+        def stances(acts: Iterable[Act]) -> set[Stance]:
+            return {self.profiles[role][act.name].stance for act in acts if act.name in self.profiles[role]}
 
-        moves = [act for act in acts if act.kind == "move"]
-        same_values = {span.value for span in reading.spans} <= {value for act in acts for value in act.args}
-        same_answer = any(is_yes(act) == is_yes(reading.act) for act in moves) or not (moves or is_yes(reading.act))
-        return None if same_values and same_answer else f"its words say {reading.act}"
+        said, named = stances(reading.acts), stances(acts)
+        reverses = (Stance.YES in said - named) if Stance.YES in said else Stance.YES in named and said <= _REFUSALS
+        has_other_value = not {span.value for span in reading.spans} <= {value for act in acts for value in act.args}
+        return f"its words say {reading.act}" if reverses or has_other_value else None
 
     def _template_among_courtesies(self, heard: Heard, parsed: Parsed) -> Reading | None:
         """The reading of template wording to which greetings, forms of address or closing remarks were added."""
@@ -111,6 +113,8 @@ class FreeTextReader:
         )
 
     def _without_move(self, heard: Heard, part: Part, talk: Sequence[Talk], flaw: Unclear | None) -> Reading | Unclear:
+        if isinstance(stock := self._templates.read(replace(heard, allowed={})), Reading):
+            return stock
         parsed, named = part.parsed, [each for each in part.named if not each.mention.doubtful]
         rest = [each for each in parsed.clauses if all(each is not some.clause for some in talk)]
         said = asides_of(rest)
@@ -122,15 +126,14 @@ class FreeTextReader:
         if wrong := [each for each in named if not (each.mention.values or each.in_passing or each.denied)]:
             return not_on_offer(parsed, wrong[0])
         agreed = {value for values in part.agreed.values() for value in values}
-        echoes = all(each.cut.asks and parsed.mentions[each] for each in parsed.substance)
+        echoes = named and all(each.cut.asks and parsed.mentions[each] for each in parsed.substance)
         if (echoes or strongest(rest, Move.CHECK) > 0.5) and all(agreed & each.mention.values for each in named):
             return Reading.of([asides.ASK_AGAIN])
         if not heard.allowed and strongest(rest, Move.YES) > 0.5:
             return Reading.of([asides.ACKNOWLEDGE])
         if asides.WAIT in said or (said and not flaw and all(map(is_idle, rest))):
             return Reading.of(said)
-        possible = [each for name, each in self.profiles[heard.role].items() if heard.allowed.get(name)]
-        return flaw or why_none(parsed, possible)
+        return flaw or why_none(parsed, self.profiles[heard.role], heard.allowed)
 
     def _other_day(self, heard: Heard, parsed: Parsed, move: Candidate) -> Unclear | None:
         """In a domain whose moves name no day, a yes must not name another one than the talk has."""

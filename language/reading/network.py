@@ -177,7 +177,7 @@ class Network:
         while waiting:
             count = max(1, _BATCH_PIECES // len(new[waiting[-1]].ids))
             batch, waiting = waiting[-count:], waiting[:-count]
-            with self._threads.limit(limits=1):
+            with self._threads.limit(limits=1, user_api="blas"):
                 known.update(zip(batch, self._outputs([new[words] for words in batch]), strict=True))
         return [known[words] for words in clauses]
 

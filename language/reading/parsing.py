@@ -16,7 +16,7 @@ from .moves import COURTESIES, Move
 from .network import Floats, load_network
 from .quantities import find_quantities
 from .tokens import FUNCTION_WORDS, Token, tokenize
-from .values import MANY, SENSES, Mention, Values
+from .values import SENSES, Mention, Values
 
 _WORDINGS = 4
 """How many of each template's wordings are learnt from."""
@@ -106,8 +106,8 @@ class Parser:
             for t in tokenize(text)
             if not any(s.start <= t.start < s.end for s in spans)
         }
-        self.values = Values(self._words, family, own, load_network())
-        self._speller = new_speller(own, self.values.vocabulary - FUNCTION_WORDS)
+        self.values = Values(self._words, family, own, load_network().everyday)
+        self._speller = new_speller(own | self.values.vocabulary, self.values.few - FUNCTION_WORDS)
         self.values.observe(self._senses(texts))
         self.samples = [{cue: self._samples(some) for cue, some in each.items()} for each in wordings]
         """By role, some wordings of each of its actions, and of its questions about details."""
@@ -129,9 +129,10 @@ class Parser:
         ]
 
     def _may_name(self, mention: Mention, initial: str, position: int) -> bool:
-        """Among many values, one common word of a name counts only if it has a capital: "the Plough"."""
-        is_among_many = any(len(self.values.members[name]) > MANY for name in mention.families)
-        return not (mention.doubtful and is_among_many) or (initial.isupper() and position > 0)
+        """Among many values, one word of a name counts only if it has a capital: "the Plough"."""
+        return not (mention.doubtful and self.values.is_among_many(mention.values)) or (
+            initial.isupper() and position > 0
+        )
 
     def _mentions(self, clause: Clause, phrases: Sequence[Mention]) -> list[Mention]:
         """Mentions that narrow one another down become one, as in "the flight tomorrow at noon"."""

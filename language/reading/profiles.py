@@ -10,6 +10,7 @@ import numpy as np
 
 from ...domains import Domain
 from ...planner.condition import bits
+from ...planner.search.masks import union
 from ...planner.task import Operator, Task
 from .binding import Parameter, cues
 from .clauses import Clause
@@ -64,8 +65,10 @@ class Profile(NamedTuple):
     """Its wordings' content words. Those that few other actions use weigh more."""
     keys: frozenset[str]
     """The words that say what it is about."""
+    musts: frozenset[str]
+    """Those that nearly all its wordings hold, and no other action's."""
     topics: frozenset[str]
-    """Those of them that the partner uses too."""
+    """The keys that the partner uses too."""
 
     @property
     def stance(self) -> Stance:
@@ -131,9 +134,14 @@ def learn_profiles(domain: Domain, parser: Parser) -> list[dict[str, Profile]]:
                 np.array([each.parsed.vector for each in some]),
                 {word: _weight(own[word], users[role][word], everyday.get(word, 0)) for word in own},
                 frozenset(word for word in keys if word in shared or own[word] > 0.6),
+                frozenset(word for word in keys if own[word] > 0.8 and users[role][word] == 1),
                 frozenset(keys & shared),
             )
     return profiles
+
+
+def _adds(operator: Operator) -> int:
+    return operator.add | union(each.add for each in operator.changes)
 
 
 def _name_words(name: str) -> list[str]:
@@ -155,7 +163,7 @@ def _stances(
     domain: Domain, operator: Operator, parameters: Sequence[Parameter], samples: Sequence[Sample]
 ) -> tuple[dict[Stance, float], bool]:
     negotiation, task = domain.negotiation, domain.negotiation.task
-    adds = operator.add | sum({each.add for each in operator.changes})
+    adds = _adds(operator)
     goal = task.goal.polarity()[0]
     closes, ends = bool(adds & goal & ~negotiation.ends.mentioned()), bool(adds & negotiation.ends.mentioned())
     votes: Counter[Stance] = Counter()
@@ -210,9 +218,7 @@ def _on_the_table(task: Task, operator: Operator) -> set[str]:
     rules: Mapping[int, int] = {fact: rule.true for stratum in task.strata for fact, rule in stratum.rules}
     needs = operator.precondition
     choices = [*(1 << fact for fact in bits(needs.true)), *(part.polarity()[1] for part in needs.unless)]
-    added = 0
-    for each in task.operators:
-        added |= each.add
+    added = union(map(_adds, task.operators))
     given: set[str] = set()
     for facts in choices:
         if facts and facts & added == facts:

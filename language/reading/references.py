@@ -2,10 +2,12 @@
 
 import re
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .clauses import Clause
+from .moves import Move
+from .quantities import Quantity
 from .values import Mention, Values
 
 _MIDDLE = re.compile(r"\b(in the middle|halfway|half way|split the difference)\b")
@@ -20,9 +22,12 @@ _PICK = re.compile(
     r"\bthe (first|former|second|third|last|latter|earlier|later|cheaper)"
     r"(?: one| option| slot| time|$| please| is| works)"
 )
+_DAY = 1440
 _PLACES = {"first": 0, "former": 0, "second": 1, "third": 2, "last": -1, "latter": -1}
 _SIGNS = {"later": 1, "after": 1, "more": 1, "extra": 1, "higher": 1}
 _SIGNS |= dict.fromkeys(("earlier", "sooner", "before", "less", "off", "lower", "cheaper", "discount"), -1)
+
+_Place = tuple[int, int]
 
 
 class Earlier(NamedTuple):
@@ -46,78 +51,90 @@ def resolve(clause: Clause, mentions: list[Mention], values: Values, earlier: Ca
 def _references(
     clause: Clause, names_values: bool, values: Values, earlier: Callable[[], Earlier]
 ) -> Iterator[Mention]:
-    text, offset = " ".join(clause.words), clause.cut.start
-
-    def at(match: re.Match[str]) -> tuple[int, int]:
-        return offset + text.count(" ", 0, match.start()), offset + text.count(" ", 0, match.end()) + 1
-
-    def families(sense: str) -> list[str]:
-        return [name for name, senses in values.senses.items() if sense in senses]
-
-    def pointing(place: tuple[int, int], name: str, fits: Callable[[str], bool]) -> Mention:
-        return Mention(*place, frozenset([name]), frozenset(filter(fits, values.members[name])))
-
-    numbers = values.numbers
     for quantity in clause.quantities:
-        around = [
-            *clause.words[quantity.end : quantity.end + 1],
-            *clause.words[max(0, quantity.start - 1) : quantity.start],
-        ]
-        is_length = quantity.kind == "duration"
-        sign = next(
-            (_SIGNS[word] for word in around if word in _SIGNS and (is_length or word not in ("after", "before"))), 0
-        )
-        if (
-            not sign
-            or not quantity.number
-            or (clause.words[quantity.end + 1 : quantity.end + 2] == ["than"] and not is_length)
-        ):
-            continue
-        place = offset + quantity.start, min(offset + quantity.end + 1, clause.cut.end)
-        shift = sign * (min(quantity.minutes) if is_length else quantity.number)
-        for name in families("money" if not is_length else "date" if abs(shift) >= 1440 else "time"):
-            if (
-                base := (earlier().own.get(name) if sign > 0 and not is_length else None) or earlier().latest.get(name)
-            ) is None:
-                continue
-            if not is_length and base in numbers:
-                target = numbers[base] * (1 + shift / 100) if quantity.kind == "percent" else numbers[base] + shift
-                yield pointing(place, name, lambda value, target=target: numbers.get(value) == target)
-            elif abs(shift) >= 1440:
-                yield _days_on(place, name, base, int(shift / 1440), values)
-            elif is_length:
-                times = {(each + shift) % 1440 for each in values.minutes.get(base, ())}
-                yield pointing(
-                    place, name, lambda value, times=times: not times.isdisjoint(values.minutes.get(value, ()))
-                )
+        yield from _shifted(clause, quantity, values, earlier)
     if names_values:
         return
-    if match := _NEXT_DAY.search(text):
-        for name in families("date"):
-            if base := earlier().latest.get(name):
-                yield _days_on(at(match), name, base, _SIGNS.get(match[2] or "", -1 if match[3] else 1), values)
-    for name in families("money") if (match := _MIDDLE.search(text) or _FRACTION.search(text)) else ():
-        assert match
-        theirs, own = (numbers.get(side.get(name, "")) for side in (earlier().latest, earlier().own))
-        if match.re is _FRACTION:
-            target = (theirs or 0) * (2 if "double" in match[0] else 0.5)
-        elif theirs is None or own is None:
-            yield pointing(at(match), name, lambda _: True)._replace(doubtful=True)
+    text, offset = " ".join(clause.words), clause.cut.start
+    for pattern, follow in ((_NEXT_DAY, _next_day), (_MIDDLE, _between), (_FRACTION, _between), (_PICK, _picked)):
+        if match := pattern.search(text):
+            place = offset + text.count(" ", 0, match.start()), offset + text.count(" ", 0, match.end()) + 1
+            yield from follow(match, place, values, earlier())
+
+
+def _shifted(clause: Clause, quantity: Quantity, values: Values, earlier: Callable[[], Earlier]) -> Iterator[Mention]:
+    """What "an hour later" or "20 off" points to."""
+    is_length = quantity.kind == "duration"
+    before, after, then = (
+        ["", *clause.words, "", ""][at] for at in (quantity.start, quantity.end + 1, quantity.end + 2)
+    )
+    sign = _SIGNS.get(after) or (before in ("another", "extra"))
+    if not sign or not quantity.number or (not is_length and (then == "than" or after in ("after", "before"))):
+        return
+    place = clause.cut.start + quantity.start, min(clause.cut.start + quantity.end + 1, clause.cut.end)
+    shift = sign * (min(quantity.minutes) if is_length else quantity.number)
+    for name in _families(values, "money" if not is_length else "date" if abs(shift) >= _DAY else "time"):
+        latest, own = earlier().latest.get(name), earlier().own.get(name)
+        if latest is None:
             continue
+        if not is_length:  # It is the lower price that goes up, and the higher one that comes down.
+            base = (min if sign > 0 else max)(values.numbers.get(each, 0) for each in (latest, own or latest))
+            yield _priced(place, name, base * (1 + shift / 100) if quantity.kind == "percent" else base + shift, values)
+            continue
+        from_own, from_latest = (_later(place, name, each, int(shift), values) for each in (own or latest, latest))
+        # "An hour later is fine" names the very time that the partner has offered.
+        yield from_own if latest in from_own.values and not clause.cut.asks and clause.move == Move.YES else from_latest
+
+
+def _later(place: _Place, name: str, base: str, minutes: int, values: Values) -> Mention:
+    if abs(minutes) >= _DAY:
+        return _days_on(place, name, base, int(minutes / _DAY), values)
+    times = {(each + minutes) % _DAY for each in values.minutes.get(base, ())}
+    return _mention(place, name, (each for each in values.members[name] if times & values.minutes.get(each, set())))
+
+
+def _next_day(match: re.Match[str], place: _Place, values: Values, earlier: Earlier) -> Iterator[Mention]:
+    for name in _families(values, "date"):
+        if base := earlier.latest.get(name):
+            yield _days_on(place, name, base, _SIGNS.get(match[2] or "", -1 if match[3] else 1), values)
+
+
+def _between(match: re.Match[str], place: _Place, values: Values, earlier: Earlier) -> Iterator[Mention]:
+    """Half or twice the partner's price, or the middle of both sides'. With no price of one's own, that is unknown."""
+    for name in _families(values, "money"):
+        theirs, own = (values.numbers.get(side.get(name, "")) for side in (earlier.latest, earlier.own))
+        if match.re is _FRACTION:
+            yield _priced(place, name, (theirs or 0) * (2 if "double" in match[0] else 0.5), values)
+        elif theirs is None or own is None:
+            yield _mention(place, name, values.members[name])._replace(doubtful=True)
         else:
-            target = (theirs + own) / 2
-        yield pointing(at(match), name, lambda value, target=target: numbers.get(value) == target)
-    if (match := _PICK.search(text)) and len(listed := list(earlier().listed)) > 1:
-        family = statistics.mode(values.family[each] for each in listed)
-        listed = [each for each in listed if values.family[each] == family]
-        if match[1] not in _PLACES:
-            listed.sort(key=lambda each: (min(values.minutes.get(each, [0])), numbers.get(each, 0)))
-        place = _PLACES.get(match[1], -1 if match[1] == "later" else 0)
-        if len(listed) > max(place, 1):
-            yield Mention(*at(match), frozenset([family]), frozenset([listed[place]]))
+            yield _priced(place, name, (theirs + own) / 2, values)
 
 
-def _days_on(place: tuple[int, int], name: str, base: str, days: int, values: Values) -> Mention:
+def _picked(match: re.Match[str], place: _Place, values: Values, earlier: Earlier) -> Iterator[Mention]:
+    """One of the values that the partner has just listed."""
+    name = statistics.mode(values.family[each] for each in earlier.listed) if earlier.listed else ""
+    listed = [each for each in earlier.listed if values.family[each] == name]
+    if match[1] not in _PLACES:
+        listed.sort(key=lambda each: (min(values.minutes.get(each) or [0]), values.numbers.get(each, 0)))
+    position = _PLACES.get(match[1], -1 if match[1] == "later" else 0)
+    if len(listed) > max(position, 1):
+        yield _mention(place, name, [listed[position]])
+
+
+def _families(values: Values, sense: str) -> list[str]:
+    return [name for name, senses in values.senses.items() if sense in senses]
+
+
+def _mention(place: _Place, name: str, found: Iterable[str]) -> Mention:
+    return Mention(*place, frozenset([name]), frozenset(found))
+
+
+def _priced(place: _Place, name: str, price: float, values: Values) -> Mention:
+    return _mention(place, name, (each for each in values.members[name] if values.numbers.get(each) == price))
+
+
+def _days_on(place: _Place, name: str, base: str, days: int, values: Values) -> Mention:
     start, members = values.days.get(base), values.members[name]
     target = members.index(base) + days
     found = members[target : target + 1] if target >= 0 and start else []

@@ -88,7 +88,11 @@ class Sequencer:
         flawed = [(each, each.flaw) for each in found if each.flaw]
         # A value that is not on offer says more than a missing one, and it spoils a reading that passes over it.
         wrong = [(each, flaw) for each, flaw in flawed if flaw.code == NOT_ON_OFFER]
-        proposed = [(each, flaw) for each, flaw in wrong if each.profile.stance == Stance.PROPOSE]
+        proposed = [
+            (each, flaw)
+            for each, flaw in flawed
+            if each.profile.stance == Stance.PROPOSE and (flaw.code == NOT_ON_OFFER or _names_choice(each))
+        ]
         if not sound or (proposed and sound[0].strays and not sound[0].broke):
             return (proposed or wrong or flawed)[0][1]
         best = sound[0]
@@ -105,6 +109,10 @@ class Sequencer:
 
     def _agree(self, one: Candidate, other: Candidate) -> bool:
         return other.act.name in self._synonyms.get(one.act.name, ()) and one.act.args == other.act.args
+
+
+def _names_choice(move: Candidate) -> bool:
+    return any(move.profile.parameters[at].is_chosen for at in move.binding.named)
 
 
 def _is_new(move: Candidate) -> bool:

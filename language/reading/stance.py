@@ -52,12 +52,18 @@ def sets_terms(clause: Clause) -> bool:
     return bool(_TERMS.match(" ".join(clause.words[:5]))) and not is_courtesy
 
 
-def assent(clauses: Sequence[Clause], endorsed: Collection[Clause] = (), usual: Collection[Move] = ()) -> float:
+def assent(
+    clauses: Sequence[Clause], endorsed: Collection[Clause] = (), usual: Collection[Move] = (), *, strict: bool = False
+) -> float:
     """From 0 to 1, how surely a turn is a yes with nothing held back.
 
     A proposal among the `endorsed` clauses names just what is on the table, and so counts as a yes. `usual` moves are
-    part of how this yes is worded, and do not count against it.
+    part of how this yes is worded, and do not count against it. If `strict`, a mere "okay" counts only where nothing
+    else is said.
     """
+    says_more = strict and any(
+        len(each.words) > 2 and each not in endorsed and not _is_plain_courtesy(each) for each in clauses
+    )
     best = 0.0
     for at, clause in enumerate(clauses):
         if (clause.cut.asks and clause.words[0] not in _ASKING) or sets_terms(clause):
@@ -69,7 +75,7 @@ def assent(clauses: Sequence[Clause], endorsed: Collection[Clause] = (), usual: 
             firm = weak
         elif clause.words == ["yes"]:
             firm = 0.0
-        for strength, is_firm in ((firm, True), (weak, False)):
+        for strength, is_firm in ((firm, True), (0.0 if says_more else weak, False)):
             if strength > max(best, 0.01):
                 others = (other for other in range(len(clauses)) if other != at)
                 doubts = (_doubt(clauses, at, other, is_firm, clauses[other] in endorsed, usual) for other in others)
@@ -110,8 +116,15 @@ def _doubt(
         weights[Move.NO] = 0.0
     if follows and clause.cut.contrasts and not yes.cut.contrasts and not is_done:
         weights |= {move: 1.0 for move in Move if move not in _IN_PASSING}
+        if clause.words[0] in ("can", "could", "would", "will") and "tell" not in clause.words:
+            return 1.0  # "Yes, but can you deliver it?"
     counted = (move for move in weights if move not in usual or move in _ALWAYS_DOUBTFUL)
     return sum(clause.chances[move] * weights[move] for move in counted)
+
+
+def _is_plain_courtesy(clause: Clause) -> bool:
+    """Whether it is one like "thank you very much" or "all right then", and not "thanks for the info"."""
+    return clause.chance(Move.THANK, Move.OK) > 0.8 and not {"for", "to"} & set(clause.words)
 
 
 def _against_weak_yes(yes: Clause, *, reports: bool) -> dict[Move, float]:
@@ -128,7 +141,7 @@ def _against_weak_yes(yes: Clause, *, reports: bool) -> dict[Move, float]:
 def _answers_something_else(clauses: Sequence[Clause], at: int) -> bool:
     """Whether this is the bare no of "No, they don't have parking" or "No, that's all"."""
     about = clauses[at + 1 : at + 2] or clauses[at - 1 : at]
-    return clauses[at].words == ["no"] and strongest(about, Move.LACK, Move.INFORM, Move.BYE) > 0.5
+    return clauses[at].words == ["no"] and strongest(about, Move.LACK, Move.INFORM, Move.BYE, Move.CHAT) > 0.5
 
 
 def refusal(clauses: Sequence[Clause]) -> float:
@@ -145,6 +158,7 @@ def refusal(clauses: Sequence[Clause]) -> float:
         if clause.words == ["no"] and later and len(later[0].words) <= 4 and later[0].words[-1] in _DECLINING:
             del later[0]
         doubt = max(strongest(clauses, Move.DONE), strongest(later, Move.YES))
+        doubt = max(doubt, strongest([each for each in later if each.cut.contrasts], Move.OK))
         if not is_plain:
             doubt = max(doubt, strongest(clauses, Move.STALL, Move.CHECK, Move.REQUEST))
             doubt = max(doubt, 0.0 if clause.cut.contrasts else strongest(clauses[:at], Move.YES, Move.HAVE))

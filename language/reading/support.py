@@ -1,6 +1,7 @@
 """How surely a text does what an action does, by the action's stance."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Set
 from typing import NamedTuple
 
 from .binding import Binding
@@ -15,6 +16,11 @@ _PUT_FORWARD = {Move.STALL: 0.0, Move.CHAT: 0.2, Move.THANK: 0.2, Move.BYE: 0.2,
 _PUT_FORWARD |= {Move.CHECK: 0.6, Move.GREET: 0.3}
 """How far a value that is named in such a clause is proposed. In any other clause it is."""
 _TAKING = word_set("take pay book reserve want like go let make put get give keep schedule ahead come see cash time")
+_LACKING = re.compile(
+    r"\bno [a-z]|\bnot (have|allow|offer|serve|provide|know|need|accept) |\bnot (allowed|included|permitted)"
+)
+_AT_STAKE = word_set("availability available room space slot seat way longer deal booking reservation can left")
+_REGRETS = (Move.NO, Move.LACK, Move.SORRY, Move.STALL)
 _PROMPTS = (Move.REQUEST, Move.ALTERNATIVES, Move.MORE)
 _RAISING = (Move.PROPOSE, Move.CHANGE, Move.HAVE, Move.QUESTION, Move.ALTERNATIVES, Move.CONDITION, Move.INSIST)
 
@@ -30,6 +36,10 @@ class Case(NamedTuple):
     on_topic: float
     """From 0 to 1, how surely they are about the same thing."""
     has_conflict: bool
+    pays: bool
+    """Whether the action closes a deal at a price."""
+    words: Set[str]
+    """The words that say what the role's actions are about."""
 
     def some(self, *moves: Move) -> float:
         return strongest(self.parsed.clauses, *moves)
@@ -44,7 +54,23 @@ class Case(NamedTuple):
 def _yes(case: Case) -> float:
     named = [each.clause for each in case.binding.named.values() if not each.mention.doubtful]
     endorsed = [] if case.has_conflict else [each for each in named if _only_names(case, each)]
-    return assent(case.parsed.clauses, endorsed, case.profile.usual)
+    clauses = case.parsed.clauses
+    if done := [each for each in clauses if each.chances[Move.DONE] > 0.8]:
+        booked = done[0].cut.sentence
+        aside = {each.cut.sentence for each in clauses if _is_about_something_else(case, each, booked)} - {booked}
+        clauses = [each for each in clauses if each.cut.sentence not in aside or each.move not in _REGRETS]
+    return assent(clauses, endorsed, case.profile.usual, strict=case.pays)
+
+
+def _is_about_something_else(case: Case, clause: Clause, booked: int) -> bool:
+    """Whether it has nothing to do with the booking in that sentence. A later one must lack a thing: "no wifi"."""
+    content = set(case.parsed.part([clause]).content)
+    is_elsewhere = content.isdisjoint(case.words) and content.isdisjoint(_AT_STAKE) and not case.parsed.mentions[clause]
+    return (
+        is_elsewhere
+        and bool(content)
+        and (clause.cut.sentence < booked or bool(_LACKING.search(" ".join(clause.words))))
+    )
 
 
 def _only_names(case: Case, clause: Clause) -> bool:
@@ -72,6 +98,8 @@ def _propose(case: Case) -> float:
     weights = {move: weight for move, weight in _PUT_FORWARD.items() if move not in profile.usual - {Move.STALL}}
     if Move.INFORM in weights and any(each.mention.quantity for each in named):
         weights[Move.INFORM] = 0.6  # "It's 170."
+    if case.chances[Stance.NO] > 0.7:
+        weights.pop(Move.INFORM, None)  # "That's full, but there's a booth."
     put_forward = max(sum(p * weights.get(move, 1.0) for move, p in each.clause.chances.items()) for each in named)
     if all(each.mention.doubtful for each in named):
         put_forward *= 0.4 if named[0].mention.quantity else 0.65
@@ -89,7 +117,7 @@ def _insist(case: Case) -> float:
 def _ask(case: Case) -> float:
     usual = case.profile.usual
     asks = case.some(*_PROMPTS, Move.QUESTION, Move.PROPOSE, *usual & {Move.CHECK}) * case.on_topic
-    prompts = 0.0 if usual.isdisjoint(_PROMPTS) else 0.7 * case.some(*_PROMPTS)
+    prompts = 0.7 * max(case.some(*_PROMPTS) * (not usual.isdisjoint(_PROMPTS)), case.some(*usual & {Move.CHECK}))
     nods = all(each.chance(Move.OK, Move.FILLER, Move.THANK, Move.SORRY) > 0.5 for each in case.parsed.clauses)
     return max(asks, prompts, 0.55 * (nods and Move.MORE in usual)) * case.not_held_back
 
@@ -97,21 +125,23 @@ def _ask(case: Case) -> float:
 def _close(case: Case) -> float:
     closing = max(case.some(Move.THANK, Move.BYE, Move.OK, Move.YES), 0.7 * case.some(Move.DONE))
     said = [each for each in case.parsed.clauses if each.words != ["no"]]
-    return closing * (1 - strongest(said, Move.NO, Move.CHANGE, Move.CONDITION, Move.STALL, Move.CHECK, Move.QUESTION))
+    goes_on = strongest(said, Move.CHANGE, Move.CONDITION, Move.STALL, Move.CHECK, Move.QUESTION)
+    return closing * (1 - max(goes_on, strongest(said, Move.NO) * (1 - 0.6 * case.some(Move.THANK, Move.BYE))))
 
 
 def _leave(case: Case) -> float:
-    no, bye = case.chances[Stance.NO], case.some(Move.BYE)
-    gone = max(
-        case.chances[Stance.LEAVE], no * (0.6 if Move.NO in case.profile.usual else 0.48), 0.7 * bye, min(no, bye)
-    )
-    stays = strongest(case.parsed.substance[-1:], Move.ALTERNATIVES, Move.PROPOSE, Move.STALL)
+    no, bye, parsed = case.chances[Stance.NO], case.some(Move.BYE), case.parsed
+    is_flat_no = any(map(denies, parsed.clauses)) and len(parsed.content) < 2 and not any(parsed.mentions.values())
+    is_flat_no = is_flat_no and case.words.isdisjoint(set(parsed.content) - case.profile.words.keys())
+    gone = max(case.chances[Stance.LEAVE], 0.7 * bye, no * max(0.65 * is_flat_no, 0.6 * case.on_topic, bye))
+    stays = strongest(parsed.substance[-1:], Move.ALTERNATIVES, Move.PROPOSE, Move.STALL)
     return gone * (1 - max(stays, min(case.chances[Stance.YES], case.some(Move.YES, Move.DONE))))
 
 
 def _tell(case: Case) -> float:
     denial = 0.0 if Move.NO in case.profile.usual else case.chances[Stance.NO]
-    return case.on_topic * case.not_held_back * (1 - max(denial, 0.2))
+    alike = case.some(*case.profile.usual & {Move.GREET, Move.STALL})
+    return max(case.on_topic, alike) * case.not_held_back * (1 - max(denial, 0.2))
 
 
 SUPPORT: dict[Stance, Callable[[Case], float]] = {

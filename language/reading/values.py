@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from .clauses import Clause
 from .dates import Day, iso_date
-from .network import Network
 from .quantities import Quantity, find_quantities
 from .tokens import FUNCTION_WORDS, tokenize, word_set
 
@@ -17,7 +16,7 @@ SENSES = ("time", "money", "people", "other")
 _EVERYDAY = 3
 """A part of a value's words may well name nothing, if the reader's lines hold it more often than this."""
 MANY = 30
-"""A family with more values is a table, in which any English word may be part of some name."""
+"""A family with more values is a table, in which any word may be part of some name."""
 _MOST_PAIRED = 5
 _UNITS = word_set("am pm oclock dollars euros pounds")
 _NO_UNITS = word_set("works suits sounds seems is its was does fits looks thanks yes less plus tops perhaps as us")
@@ -45,7 +44,7 @@ class Values:
         words: Mapping[str, Sequence[str]],
         family: Mapping[str, str],
         taken: Collection[str],
-        network: Network,
+        everyday: Mapping[str, int],
     ) -> None:
         """`taken` holds the words that the domain also uses for other things."""
         self.family = family
@@ -68,17 +67,26 @@ class Values:
         self._weak = {
             part
             for part, values in parts.items()
-            if len(part) == 1 and part not in self._phrases and self._is_common(part[0], values, taken, network)
+            if len(part) == 1 and part not in self._phrases and self._is_common(part[0], values, taken, everyday)
         }
         self._phrases = parts | self._phrases
         self._longest = max(map(len, self._phrases), default=0)
         self.vocabulary = {word for phrase in self._phrases for word in phrase}
+        self.few = {
+            word for phrase, values in self._phrases.items() if not self.is_among_many(values) for word in phrase
+        }
+        """The words of the values that are not among many."""
 
-    def _is_common(self, word: str, values: Collection[str], taken: Collection[str], network: Network) -> bool:
+    def _is_common(
+        self, word: str, values: Collection[str], taken: Collection[str], everyday: Mapping[str, int]
+    ) -> bool:
         """Whether this word of these values' names may well mean something else."""
-        if len(self.members[self.family[min(values)]]) > MANY:
-            return word in network.encoder.dictionary
-        return word in taken or network.everyday.get(word, 0) > _EVERYDAY * (10 if word in self.family else 1)
+        if self.is_among_many(values):
+            return True
+        return word in taken or everyday.get(word, 0) > _EVERYDAY * (10 if word in self.family else 1)
+
+    def is_among_many(self, values: Collection[str]) -> bool:
+        return any(len(self.members[self.family[value]]) > MANY for value in values)
 
     def _learn(self, name: str, members: Sequence[str]) -> None:
         cores = {value: [core for way in self._words[value] if (core := _core(way))] for value in members}
@@ -97,7 +105,9 @@ class Values:
                         self._units.setdefault(unit.removesuffix("s"), set()).add(name)
                 else:
                     self._phrases.setdefault(core, set()).add(value)
-                    if hints := [each for each in found[core] if each.kind != "number" and len(members) <= MANY]:
+                    if hints := [
+                        each for each in found[core] if each.kind != "number" and len(members) <= MANY and not is_scale
+                    ]:
                         self._hints.setdefault(value, []).extend(hints)
 
     def _learn_quantity(self, name: str, value: str, quantity: Quantity) -> None:
@@ -193,7 +203,10 @@ class Values:
             return 0.5 * ("date" in senses and before == "the" and after in ("", "please", "is", "at", "then", "works"))
         if quantity.kind != "number":
             return float(quantity.kind in senses)
-        if after.endswith("s") and after not in _NO_UNITS and "people" not in senses:
+        counts = after.endswith("s") or (
+            clause.words[quantity.start] == "one" and after.isalpha() and after not in FUNCTION_WORDS
+        )
+        if counts and after not in _NO_UNITS and "people" not in senses:
             return 0.0
         chances = {sense: clause.tagged(quantity.start, sense) for sense in SENSES}
         # A bare number may be of several kinds, so each is weighed against "other" and against the likeliest.

@@ -1,7 +1,7 @@
 """Trains the encoder's upper layers and the network on top. `network.py` has the same steps in NumPy."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -19,9 +19,9 @@ from .shrinking import rounded
 
 WIDTH = 128
 _BATCH = 48
-_RATES = (2e-4, 2e-3)
+_RATES = (2e-4, 3e-3)
 """For the encoder's layers, and for the network on top."""
-_SMOOTHING = 0.03
+_SMOOTHING = 0.02
 _MEANING = 1.5
 """The weight of keeping each clause's vector near the published encoder's, by which templates are compared."""
 _COMMON = 4
@@ -30,8 +30,8 @@ _COMMON = 4
 
 class Encoded(NamedTuple):
     pieces: Pieces
-    first: NDArray[np.float16]
-    """The states after the frozen layer: [pieces, width]."""
+    states: NDArray[np.float16]
+    """After the last frozen layer: [pieces, width]."""
     meaning: NDArray[np.float16]
 
 
@@ -88,30 +88,32 @@ class Top(nn.Module):
         return self.moves(F.dropout(pooled, 0.3)), self.tags(phrases), means
 
 
-def encode(encoder: Encoder, clauses: Sequence[tuple[str, ...]]) -> dict[tuple[str, ...], Encoded]:
+def encode(encoder: Encoder, clauses: Sequence[tuple[str, ...]], frozen: int) -> dict[tuple[str, ...], Encoded]:
     waiting = sorted(((encoder.pieces(words), words) for words in clauses), key=lambda each: len(each[0].ids))
     found = {}
     for start in range(0, len(waiting), 40):
         batch = waiting[start : start + 40]
         ends = list(accumulate(len(pieces.ids) for pieces, _ in batch))[:-1]
-        first, *_, last = (np.split(each.astype(np.float16), ends) for each in encoder.states([p for p, _ in batch]))
-        found |= {words: Encoded(pieces, first[at], last[at].mean(axis=0)) for at, (pieces, words) in enumerate(batch)}
+        layers = encoder.states([pieces for pieces, _ in batch])
+        kept, last = (np.split(layers[at].astype(np.float16), ends) for at in (frozen - 1, -1))
+        found |= {words: Encoded(pieces, kept[at], last[at].mean(axis=0)) for at, (pieces, words) in enumerate(batch)}
     return found
 
 
-def fit(published: Arrays, lessons: Sequence[Lesson], encoded: Mapping[tuple[str, ...], Encoded]) -> Arrays:
-    """The weights, rounded, after one pass over these lessons in their order."""
+def fit(encoder: Arrays, lessons: Sequence[Lesson], frozen: int) -> Arrays:
+    """The weights above the first `frozen` layers, rounded, after one pass over these lessons in their order."""
     torch.manual_seed(0)
+    encoded = encode(Encoder(encoder), sorted({words for each in lessons for words in each.clauses}), frozen)
     counts = Counter(
         piece for words in {w for each in lessons for w in each.clauses} for piece in set(encoded[words].pieces.ids)
     )
     common = sorted(piece for piece, count in counts.items() if count >= _COMMON)
-    rows = np.zeros(len(published["words"]), np.int16)
+    rows = np.zeros(len(encoder["words"]), np.int16)
     rows[common] = range(1, len(common) + 1)
-    layers = nn.ModuleDict({str(number): Layer(published, number) for number in range(1, LAYERS)})
-    top = Top(len(common) + 1, published["words"].shape[1])
+    layers = nn.ModuleDict({str(number): Layer(encoder, number) for number in range(frozen, LAYERS)})
+    top = Top(len(common) + 1, encoder["words"].shape[1])
     optimizer = torch.optim.AdamW(
-        [{"params": each.parameters()} for each in (layers, top)], weight_decay=0.03, fused=True
+        [{"params": list(each.parameters())} for each in (layers, top)], weight_decay=0.03, fused=True
     )
     batches = [lessons[start : start + _BATCH] for start in range(0, len(lessons), _BATCH)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -120,10 +122,10 @@ def fit(published: Arrays, lessons: Sequence[Lesson], encoded: Mapping[tuple[str
     for batch in tqdm(batches, mininterval=20):
         clauses = sorted(
             ((encoded[w], at) for at, w in enumerate(w for each in batch for w in each.clauses)),
-            key=lambda each: len(each[0].first),
+            key=lambda each: len(each[0].states),
         )
-        lengths = [len(each.first) for each, _ in clauses]
-        states = torch.from_numpy(np.concatenate([each.first for each, _ in clauses])).float()
+        lengths = [len(each.states) for each, _ in clauses]
+        states = torch.from_numpy(np.concatenate([each.states for each, _ in clauses])).float()
         for layer in layers.values():
             states = layer(states, list(Counter(lengths).items()))
         ids = [piece for each, _ in clauses for piece in each.pieces.ids]
@@ -137,7 +139,7 @@ def fit(published: Arrays, lessons: Sequence[Lesson], encoded: Mapping[tuple[str
         loss += _tag_loss(tags, [marked[at] for at in order])
         optimizer.zero_grad()
         (loss / len(batch)).backward()
-        nn.utils.clip_grad_norm_(layers.parameters(), 1.0)
+        nn.utils.clip_grad_norm_(list(layers.parameters()), 1.0)
         optimizer.step()
         schedule.step()
     arrays: Arrays = {"rows": rows}

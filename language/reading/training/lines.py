@@ -23,13 +23,13 @@ _NUMBERS = {
 
 
 def written_lessons(rng: random.Random) -> Iterator[Lesson]:
-    """Several wordings of each line: about twice as many as it has options."""
+    """Several wordings of each line: about twice as many as it has options. Short lines count thrice."""
     from faker import Faker
 
     fake = Faker(["en_US", "en_GB", "en_IN", "es_MX"])
     fake.seed_instance(0)
     for section, line in written_lines():
-        draws = 1 + 2 * line.count("|") + 40 * ("@" in line and Move.INFORM in section)
+        draws = 1 + (len(line) < 20) * 2 + 2 * line.count("|") + 40 * ("@" in line and Move.INFORM in section)
         for _ in range(draws):
             text, marks = _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), line), []
             while hole := _HOLE.search(text):
