@@ -2,6 +2,7 @@
 
 import math
 import re
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -15,6 +16,7 @@ from ..domains.bargain.options import list_options
 from ..domains.bargain.rules import Rules, scores_of, worth
 from ..domains.bargain.scenarios import Scenarios, draw
 from ..domains.bargain.setting import Drawn, Setting
+from ..domains.bargain.wording import sentences
 from ..domains.bargain.writing import VARIANTS, feasibility, play_drawn
 from ..domains.record import Dialogue, GoalRecord, Meta, Outcome
 from ..domains.speaking.wording import Utterance
@@ -57,8 +59,8 @@ class PointsReferee(Referee[E]):
         self.reader = OfferReader(task)
         self._scenarios = scenarios
         self._frontiers: dict[bytes, Frontier] = {}
-        self._worded = Memo[tuple[int, tuple[Act, ...], int], Utterance](
-            lambda key: task.speakers[key[0]].say(key[1], key[2] + VARIANTS * sum(map(ord, str(key[1])))), 1 << 15
+        self._worded = Memo[tuple[int, Act, int], Utterance](
+            lambda key: task.speakers[key[0]].say(key[1:2], zlib.crc32(str(key[1]).encode()) + key[2]), 1 << 15
         )
 
     def describe(self, options: dict[str, Any]) -> Meta:
@@ -98,8 +100,8 @@ class PointsReferee(Referee[E]):
         ]
 
     def word(self, episode: E, said: tuple[Act, ...]) -> Utterance:
-        variant = hash((self.seed, episode.number, len(episode.turns))) % 1009 % VARIANTS + 1
-        return self._worded[episode.speaker, said, variant]
+        variant = zlib.crc32(b"%d %d %d" % (self.seed, episode.number, len(episode.turns))) % VARIANTS + 1
+        return sentences([self._worded[episode.speaker, act, variant] for act in said])
 
     def frontier(self, episode: E) -> Frontier:
         key = b"%b %b %b" % (bytes(repr(episode.setting.counts), "ascii"), *(row.tobytes() for row in episode.points))
@@ -153,7 +155,7 @@ class BargainReferee(PointsReferee[BargainEpisode]):
                 if refusal
                 else Said(speaker, text, reading.acts, reading.spans, read=read)
             )
-        if refusal := self._refusal(episode, named) if named else reading:
+        if isinstance(refusal := self._refusal(episode, named) if named else reading, Unclear):
             return Said(speaker, text or " ".join(map(str, named)), why=refusal.record)
         if reading is None:
             text, spans = self.word(episode, named)
@@ -227,7 +229,7 @@ def _fault(key: tuple[Setting, tuple[Act, ...]]) -> Unclear | None:
     """Why these acts could never be one turn."""
     setting, said = key
     for act in said:
-        if problem := acts.malformed(act, setting.issues):
+        if problem := setting.faults[act]:
             return Unclear(NOT_ON_OFFER, problem)
     deciding = [act for act in said if act.name == acts.OFFER or act in (acts.ACCEPT, acts.WALK_AWAY)]
     if len(deciding) > 1 or (acts.ACCEPT in said and acts.REJECT in said):

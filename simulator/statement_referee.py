@@ -24,6 +24,7 @@ from ..domains.view import Goal, Speech, Turn
 from ..language.heard import NOT_UNDERSTOOD, Reading, Unclear
 from ..language.offers.reader import OfferReader, Spoken
 from ..planner import Act
+from ..runtime.memo import Memo
 from .bargain_referee import BargainEpisode, PointsReferee
 from .episode import Payoff, Said
 
@@ -74,6 +75,11 @@ class DivisionEpisode(BargainEpisode):
 class StatementReferee(PointsReferee[DivisionEpisode]):
     episode_class = DivisionEpisode
 
+    @cached_property
+    def _words(self) -> Memo[Act, str]:
+        """Those of the options, which both roles word alike."""
+        return Memo(partial(self.domain.wording, 0))
+
     def outlook(self, drawn: Drawn, numbers: range) -> tuple[list[bool], Sequence[float | None]]:
         return [True] * len(drawn.positions), [None] * len(drawn.positions)
 
@@ -84,13 +90,13 @@ class StatementReferee(PointsReferee[DivisionEpisode]):
         for episode, (text, named, *_) in zip(episodes, speeches, strict=True):
             speaker, worded = episode.speaker, bool(text) or not named
             if not worded and len(named) == 1 and named[0] in _options(episode.setting.counts, episode.stating):
-                text, worded = self.domain.wording(speaker, named[0]), True
+                text, worded = self._words[named[0]], True
             if episode.stating:
                 self._hear_statement(episode, text if worded else " ".join(map(str, named)))
             elif worded and text.strip():
                 selects = text.strip().lower() == SELECTION
                 self.repeat(episode, Said(speaker, SELECTION, (SELECT,)) if selects else Said(speaker, text, (SAY,)))
-            elif worded or any(acts.malformed(act, episode.setting.issues) for act in named):
+            elif worded or any(episode.setting.faults[act] for act in named):
                 self.note(episode, Said(speaker, text or " ".join(map(str, named)), why=_EMPTY))
             else:
                 text, spans = self.word(episode, named)
@@ -99,7 +105,7 @@ class StatementReferee(PointsReferee[DivisionEpisode]):
     def repeat(self, episode: DivisionEpisode, said: Said) -> None:
         history = episode.history
         self.note(episode, said)
-        if said.acts == (SELECT,):
+        if said.acts[0].name == SELECT.name:
             episode.stating, episode.outcome = True, None  # The turn limit does not cut off the statements.
         elif len(said.acts) == 1:
             turn = FreeTurn(*episode.history[-1])

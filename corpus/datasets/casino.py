@@ -69,14 +69,14 @@ def _goal(task: Rules, role: int, participant: _Participant) -> GoalRecord:
     each = {issue.lower(): _POINTS[priority] for priority, issue in participant["value2issue"].items()}
     if each.keys() != task.spec.issues.keys():
         raise ForetalkError(f"'value2issue' must rank {', '.join(task.spec.issues)}")
-    points = {
+    points: dict[str, dict[str, int | float]] = {
         issue.name: {value: each[issue.name] * int(value.split("-")[role]) for value in issue.values}
         for issue in task.issues
     }
     goal = cast(GoalRecord, {"points": points, "walk_away": WALK_AWAY})
     setting = task.setting_of(goal)
     vector = task.goal_vectors(role, setting, setting.goals([goal]))[0].astype(int).tolist()
-    return {"facts": list(compress(task.vectors[task.roles[role]], vector)), "vector": vector} | goal
+    return {"facts": list(compress(task.vectors[task.roles[role]], vector)), "vector": vector, "points": points, "walk_away": WALK_AWAY}
 
 
 def _offer(task: Rules, role: int, submission: _Submission) -> Act:

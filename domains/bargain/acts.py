@@ -33,7 +33,7 @@ def is_whole(act: Act) -> bool:
 
 def malformed(act: Act, issues: Sequence[Issue]) -> str | None:
     """What keeps an act from being one of this bargain's, in a sentence."""
-    if act in ASIDES:
+    if act.kind == "aside" and act in ASIDES:
         return None
     if act.name != OFFER and act.name not in PARAMETERS:
         return f"There is no act '{act.name[:40]}'{did_you_mean(act.name, [OFFER, *PARAMETERS])}"

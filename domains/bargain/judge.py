@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Any
 
+import numpy as np
+
+from ...planner.bargaining.space import Goals
 from ...planner.task import Act
 from ...runtime.errors import ForetalkError
 from ...runtime.memo import Memo
@@ -86,7 +89,7 @@ class BargainJudge:
     def _goal(self, role: int, goal: GoalRecord) -> tuple[Setting, Side]:
         task, scored = self.task, self.task.scored(role, goal)
         setting, row = goal_row(task, scored)
-        vector = task.goal_vectors(role, setting, setting.goals([scored]))[0].tolist()
+        vector = task.goal_vectors(role, setting, Goals(np.array([row[:-2]]), *np.array(row[-2:])[:, None]))[0].tolist()
         if goal["vector"] != vector or set(goal["facts"]) != set(compress(task.vectors[task.roles[role]], vector)):
             raise Wrong(f"the facts or the vector of '{task.roles[role]}' do not follow from its points")
         return setting, Side(setting, row)
@@ -138,7 +141,7 @@ class BargainJudge:
 
     def worded(self, turn: TurnRecord, said: list[Act], speaker: int, setting: Setting, side: Side) -> list[Act]:
         for act in said:
-            if problem := acts.malformed(act, setting.issues):
+            if problem := setting.faults[act]:
                 raise Wrong(problem)
         spans = tuple([(span["param"], span["value"], span["start"], span["end"]) for span in turn["spans"]])
         if not self.generated:

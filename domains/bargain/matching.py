@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...planner.task import Act
+from ...runtime.memo import Memo
 from ..record import Span
 from ..speaking.templates import Choice, Slot, Template
 from .acts import OFFER, PARAMETERS, PREFER, malformed
@@ -13,6 +14,7 @@ from .issues import OPEN, Issue
 from .wording import FOR_ME, FOR_YOU, PLURAL, REST, Script
 
 _NUMBER = r"-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?k?"
+_OPENING = 4
 _GLUE = r"(?:, and |, | and )"
 
 
@@ -36,11 +38,20 @@ def _either(patterns: Sequence[str]) -> str:
     return f"(?:{'|'.join(sorted(set(patterns), key=lambda each: (-len(each), each)))})"
 
 
+def _openings(template: Template) -> set[str]:
+    """Every wording begins with one of these."""
+    first = template[0] if template else None
+    if isinstance(first, Choice):
+        return {each for option in first.options for each in _openings(option)}
+    return {first[:_OPENING].lower().partition("(")[0] if isinstance(first, str) else ""}
+
+
 class Matcher:
     """For one role. Letter case does not count."""
 
     def __init__(self, role: int, issues: Sequence[Issue], script: Script) -> None:
         self._role, self._issues, self._script = role, issues, script
+        self._by_opening = Memo(self._opened_by, 1 << 12)
         self._called = {word.lower(): issue.name for issue in issues for word in issue.called}
 
     def _term(self, issue: Issue, template: Template, group: str) -> str:
@@ -74,6 +85,15 @@ class Matcher:
             for template in templates
         ]
 
+    def _opened_by(self, opening: str) -> list[tuple[str, re.Pattern[str]]]:
+        """The sentences that a text which begins so may be."""
+        templates = (template for each in self._script.values() for template in each)
+        return [
+            sentence
+            for sentence, template in zip(self._sentences, templates, strict=True)
+            if any(opening.startswith(each) for each in _openings(template))
+        ]
+
     def match(self, text: str, issues: Sequence[Issue]) -> Match | None:
         """`issues` have the scenario's counts."""
         return self._from(text.rstrip(), len(text) - len(text.lstrip()), issues, set())
@@ -89,7 +109,7 @@ class Matcher:
         return None
 
     def _readings(self, text: str, start: int, issues: Sequence[Issue]) -> Iterator[tuple[int, Match]]:
-        for kind, pattern in self._sentences:
+        for kind, pattern in self._by_opening[text[start : start + _OPENING].lower()]:
             if not (found := pattern.match(text, start)):
                 continue
             name, _, about = kind.partition(" ")
@@ -105,7 +125,7 @@ class Matcher:
                 said = Match(
                     (Act(name, tuple(span.value for span in spans)),), tuple(sorted(spans, key=lambda span: span.start))
                 )
-            if said and not malformed(said.acts[0], issues):
+            if said and (kind == OFFER or not malformed(said.acts[0], issues)):
                 yield found.end(), said
 
     def _offer(self, kind: str, text: str, start: int, end: int, issues: Sequence[Issue]) -> Match | None:

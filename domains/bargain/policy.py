@@ -6,10 +6,11 @@ import numpy as np
 
 from ...planner.bargaining.moves import Moves
 from ...planner.bargaining.side import Side
+from ...planner.bargaining.space import Goals
 from ...planner.bargaining.talk import Talk
 from ...planner.bargaining.turn import choose
 from ...planner.task import Act
-from ..view import Reply, View
+from ..view import Reply, Turn, View
 from .rules import Rules
 from .setting import Column, Setting
 
@@ -19,6 +20,10 @@ _MOST = 2048
 
 History = tuple[Column, ...]
 """The turns that held a move. The roles alternate in them."""
+
+
+def _column(setting: Setting, turn: Turn) -> Column:
+    return vars(turn).setdefault("column", setting.columns[turn.acts])
 
 
 class BargainPolicy:
@@ -42,19 +47,27 @@ class BargainPolicy:
 
     def situations(self, views: Sequence[View]) -> Iterator[tuple[Setting, list[int], Talk, Side]]:
         """The views in groups that the planner can take in one step, each with their positions."""
-        task, groups = self.task, dict[tuple[Setting, int], list[int]]()
-        goals = [task.scored(task.roles.index(view.role), view.goal.record) for view in views]
+        groups: dict[tuple[Setting, int], list[int]] = {}
+        goals = [self._goal(view) for view in views]
         histories: list[History] = []
-        for position, (goal, view) in enumerate(zip(goals, views, strict=True)):
-            setting = task.setting_of(goal)
-            histories.append(tuple([setting.columns[turn.acts] for turn in view.history if turn.act]))
+        for position, ((setting, _), view) in enumerate(zip(goals, views, strict=True)):
+            histories.append(tuple([vars(turn).get("column") or _column(setting, turn) for turn in view.history if turn.act]))
             groups.setdefault((setting, len(histories[-1])), []).append(position)
         for (setting, _), members in groups.items():
             for start in range(0, len(members), _MOST):
                 positions = members[start : start + _MOST]
                 talk = self.follow(setting, [histories[each] for each in positions])
-                own = setting.goals([goals[each] for each in positions])
+                own = Goals(*map(np.concatenate, zip(*(goals[each][1] for each in positions), strict=True)))
                 yield setting, positions, talk, Side(setting.space, talk.speaker, own)
+
+    def _goal(self, view: View) -> tuple[Setting, Goals]:
+        """Worked out once, and kept with the goal."""
+        kept = vars(view.goal)
+        if "numbers" not in kept:
+            goal = self.task.scored(self.task.roles.index(view.role), view.goal.record)
+            setting = self.task.setting_of(goal)
+            kept["numbers"] = setting.counts, setting.goals([goal])
+        return self.task.settings[kept["numbers"][0]], kept["numbers"][1]
 
     def follow(self, setting: Setting, histories: Sequence[History]) -> Talk:
         """Where dialogues stand after these histories, which are of one length."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,13 @@ _SAMPLES = 4096
 
 def as_points(hundredths: int) -> int | float:
     return hundredths // SCALE if hundredths % SCALE == 0 else hundredths / SCALE
+
+
+def all_points(hundredths: Numbers) -> list[Any]:
+    """`as_points` for an array of one or two axes."""
+    if not (hundredths % SCALE).any():
+        return (hundredths // SCALE).tolist()
+    return list(map(all_points if hundredths.ndim > 1 else as_points, hundredths if hundredths.ndim > 1 else hundredths.tolist()))
 
 
 def between(low: Decimal, high: Decimal) -> range:
@@ -55,7 +62,7 @@ class Pool:
                     raise document.place(*path, key, each).error(f"'{each}' is no issue{did_you_mean(each, names)}")
         self.preferences = [
             _preference(
-                role, issue, spec.points.get(issue.name, PointsSpec()), document.place(*path, "points", issue.name)
+                role, issue, spec.points.get(issue.name, PointsSpec.model_validate({})), document.place(*path, "points", issue.name)
             )
             for issue in issues
         ]

@@ -22,7 +22,7 @@ from ..speaking.wording import render
 from ..task import Action, GoalTable, Parameter, Task
 from . import acts, goals
 from .issues import OPEN, Issue, read_issues, taken
-from .pools import Pool, as_points, pick
+from .pools import Pool, all_points, pick
 from .setting import Drawn, Setting
 from .spec import FILE, read_spec
 from .wording import PARTIAL, Speaker, read_script
@@ -94,8 +94,8 @@ class Rules(Task):
     def goal_extras(self, setting: Setting, drawn: Goals) -> Iterator[dict[str, Any]]:
         """What each goal's record holds beside its facts and vector."""
         styles = list(STYLES)
-        for points, walk_away, style in zip(*(column.tolist() for column in drawn), strict=True):
-            yield {"points": setting.points(points), "walk_away": as_points(walk_away), "style": styles[style]}
+        for points, walk_away, style in zip(all_points(drawn.points), all_points(drawn.walk_away), drawn.style.tolist(), strict=True):
+            yield {"points": setting.points(points), "walk_away": walk_away, "style": styles[style]}
 
     def scored(self, role: int, goal: GoalRecord) -> GoalRecord:
         """A goal with its `points` and `walk_away`, for a task whose records leave them out."""
@@ -182,5 +182,5 @@ def worth(goal: GoalRecord, issues: Sequence[Issue], deal: Sequence[str]) -> int
 
 def scores_of(hundredths: Iterable[Any]) -> list[tuple[float, float]]:
     """Pairs of scores, in rising order for the first role, from what `frontier` gives."""
-    first, second = (map(as_points, each[::-1].tolist()) for each in hundredths)
+    first, second = (all_points(each[::-1]) for each in hundredths)
     return list(zip(first, second, strict=True))

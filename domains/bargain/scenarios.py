@@ -99,7 +99,8 @@ def goal_row(task: Rules, goal: GoalRecord) -> tuple[Setting, list[int]]:
                 raise ForetalkError(f"a value of '{issue.name}' is given twice")
             if missing := [value for value in issue.values if value not in table]:
                 raise ForetalkError(f"'{issue.name}' has no points for '{missing[0]}'")
-        row += [_hundredths(table[value], f"the points of '{issue.name}'") for value in issue.values]
+        what = f"the points of '{issue.name}'"
+        row += [_hundredths(table[value], what) for value in issue.values]
     style, styles = given.get("style"), list(STYLES)
     if style is not None and str(style).lower() not in styles:
         raise ForetalkError(f"unknown style '{style}'{did_you_mean(str(style), styles)}")
@@ -108,6 +109,8 @@ def goal_row(task: Rules, goal: GoalRecord) -> tuple[Setting, list[int]]:
 
 
 def _hundredths(number: Any, what: str) -> int:
+    if type(number) is int and -MAX_POINTS <= number <= MAX_POINTS:
+        return number * SCALE
     if type(number) not in (int, float) or not abs(number) <= MAX_POINTS or abs(round(number, 2) - number) > 1e-6:
         raise ForetalkError(f"{what}: expected a number up to {MAX_POINTS:,} with at most two decimals, not {number!r}")
     return round(number * SCALE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from ...runtime.memo import Memo
 from ..record import GoalRecord
 from . import acts
 from .issues import OPEN, Issue
-from .pools import SCALE, Pool, as_points
+from .pools import SCALE, Pool
 
 Column = tuple[int, ...]
 """One turn's `Moves`."""
@@ -32,9 +33,11 @@ class Setting:
         self.issues, self.pools = issues, pools
         self.names = [issue.name for issue in issues]
         self.counts = tuple(issue.count for issue in issues if issue.counts)
+        self._starts = [0, *accumulate(len(issue.values) for issue in issues)]
         self._turns, self._prior = turns, prior
         self.columns = Memo(self._column, 1 << 14)
         """By a turn's acts."""
+        self.faults = Memo[Act, str | None](lambda act: acts.malformed(act, issues), 1 << 14)
         self.turns = Memo(self.acts, 1 << 14)
         """By a turn's column."""
 
@@ -48,11 +51,11 @@ class Setting:
 
     def by_issue(self, points: Numbers) -> list[Numbers]:
         """Rows of points, cut into their issues."""
-        return np.split(points, np.cumsum([len(issue.values) for issue in self.issues[:-1]], dtype=np.int64), axis=-1)
+        return [points[..., start:end] for start, end in pairwise(self._starts)]
 
-    def points(self, row: Sequence[int]) -> dict[str, dict[str, int | float]]:
-        """A row of `Goals.points` as a record has it."""
-        numbers = map(as_points, row)
+    def points(self, row: Sequence[int | float]) -> dict[str, dict[str, int | float]]:
+        """The points of all issues' values as a record has them."""
+        numbers = iter(row)
         return {issue.name: dict(zip(issue.values, numbers, strict=False)) for issue in self.issues}
 
     def goals(self, records: Sequence[GoalRecord]) -> Goals:
@@ -63,8 +66,8 @@ class Setting:
         ]
         walk_aways = [record.get("walk_away", 0) for record in records]
         styles = [list(STYLES).index(record.get("style", "cooperative")) for record in records]
-        hundredths = (np.rint(np.array(each) * SCALE).astype(np.int64) for each in (points, walk_aways))
-        return Goals(*hundredths, np.array(styles))
+        points, walk_aways = (np.rint(np.array(each) * SCALE).astype(np.int64) for each in (points, walk_aways))
+        return Goals(points, walk_aways, np.array(styles))
 
     def offer(self, deal: Sequence[int]) -> Act:
         pairs = zip(self.issues, deal, strict=True)

@@ -66,7 +66,7 @@ class StatementJudge(BargainJudge):
         if outcome is None and dialogue.get("error", {}).get("role") != ROLES[speaker]:
             raise Wrong(f"it stops before the end, with no error of {ROLES[speaker]}")
         own = splits[ROLES[0]] if outcome == "agreed" else None
-        deal = own and tuple([issue.values[count] for issue, count in zip(setting.issues, own, strict=True)])
+        deal = setting.offer(own).args if own else None
         expect(
             dialogue,
             outcome=outcome or "error",

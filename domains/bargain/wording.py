@@ -73,9 +73,13 @@ def read_script(spec: BargainSpec, role: str, document: Document) -> Script:
 def joined(parts: Iterable[Utterance | str]) -> Utterance:
     text, spans = "", []
     for part in parts:
-        if not isinstance(part, str):
-            spans += [Span(param, value, start + len(text), end + len(text)) for param, value, start, end in part.spans]
-        text += part if isinstance(part, str) else part.text
+        if isinstance(part, str):
+            text += part
+            continue
+        shift = len(text)
+        for span in part.spans:
+            spans.append(Span(span.param, span.value, span.start + shift, span.end + shift) if shift else span)
+        text += part.text
     return Utterance(text, tuple(spans))
 
 
@@ -84,6 +88,10 @@ def _separated(parts: Sequence[Utterance], separator: str, last: str) -> Utteran
         return parts[0]
     glue = ["", *[separator] * (len(parts) - 2), last]
     return joined(each for pair in zip(glue, parts, strict=False) for each in pair)
+
+
+def sentences(parts: Sequence[Utterance]) -> Utterance:
+    return _separated(parts, " ", " ")
 
 
 class _Dice:
@@ -108,7 +116,7 @@ class Speaker:
 
     def say(self, acts: Sequence[Act], variant: int) -> Utterance:
         dice = _Dice(variant)
-        return _separated([self._act(act, dice) for act in acts], " ", " ")
+        return sentences([self._act(act, dice) for act in acts])
 
     def term(self, issue: Issue, value: str) -> str:
         """The plainest words for a value. For items, they give the number that the speaker gets."""

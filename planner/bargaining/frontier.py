@@ -21,10 +21,11 @@ def _undominated(first: Numbers, second: Numbers) -> tuple[Numbers, Numbers]:
 def frontier(issues: Iterable[tuple[Numbers, Numbers]]) -> tuple[Numbers, Numbers]:
     """Both roles' scores in the Pareto-optimal deals, best for the first role first, from their points by issue."""
     first = second = np.zeros(1, np.int64)
-    for points in issues:
-        own, other = _undominated(*points)
-        first, second = _undominated(np.add.outer(first, own).ravel(), np.add.outer(second, other).ravel())
-    return first, second
+    for own, other in issues:
+        if len(first) * len(own) > 512:
+            (first, second), (own, other) = _undominated(first, second), _undominated(own, other)
+        first, second = (first[:, None] + own).ravel(), (second[:, None] + other).ravel()
+    return _undominated(first, second)
 
 
 def feasible(space: Space, goals: tuple[Goals, Goals]) -> Flags:

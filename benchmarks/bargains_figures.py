@@ -1,4 +1,4 @@
-"""The figures in docs/results/bargains.md.  Usage: python benchmarks/bargains.py [planner|casino [SPLIT]]
+"""The figures in docs/results/bargains.md.  Usage: python benchmarks/bargains_figures.py [planner|casino [SPLIT]]
 
 `planner` plays planner against planner on the bundled bargains and on those in benchmarks/bargains/. `casino` reads
 people's talk, and needs 'foretalk data casino'. SPLIT is train, valid or test (the default).
@@ -35,7 +35,7 @@ def percent(count: float, total: int) -> str:
 
 
 def planner(n: int = 5000, seed: int = 100) -> None:
-    for name in ["job", "casino", "dealornodeal", *sorted(Path(__file__).with_suffix("").glob("*.yaml"))]:
+    for name in ["job", "casino", "dealornodeal", *sorted(Path(__file__).with_name("bargains").glob("*.yaml"))]:
         task = load_task(name)
         report, start = check_bargain(task, n, seed=seed), time.process_time()
         for batch in task.writer(Options(seed)).write(range(n)):
