@@ -76,7 +76,12 @@ def _goal(task: Rules, role: int, participant: _Participant) -> GoalRecord:
     goal = cast(GoalRecord, {"points": points, "walk_away": WALK_AWAY})
     setting = task.setting_of(goal)
     vector = task.goal_vectors(role, setting, setting.goals([goal]))[0].astype(int).tolist()
-    return {"facts": list(compress(task.vectors[task.roles[role]], vector)), "vector": vector, "points": points, "walk_away": WALK_AWAY}
+    return {
+        "facts": list(compress(task.vectors[task.roles[role]], vector)),
+        "vector": vector,
+        "points": points,
+        "walk_away": WALK_AWAY,
+    }
 
 
 def _offer(task: Rules, role: int, submission: _Submission) -> Act:

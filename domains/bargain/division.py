@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import compress, product
+from itertools import product
 from operator import mul
 from typing import NamedTuple
 
@@ -110,7 +110,3 @@ def join_sides(first: tuple[Numbers, Numbers], second: tuple[Numbers, Numbers]) 
     if first[0] != second[0]:
         raise ForetalkError(f"the two sides' counts differ: {format_split(first[0])} and {format_split(second[0])}")
     return Scenario(first[0], (first[1], second[1]))
-
-
-def goal_numbers(vector: Sequence[int]) -> tuple[Numbers, Numbers]:
-    return side_of(list(compress(FACTS, vector)))

@@ -51,7 +51,9 @@ class BargainPolicy:
         goals = [self._goal(view) for view in views]
         histories: list[History] = []
         for position, ((setting, _), view) in enumerate(zip(goals, views, strict=True)):
-            histories.append(tuple([vars(turn).get("column") or _column(setting, turn) for turn in view.history if turn.act]))
+            histories.append(
+                tuple([vars(turn).get("column") or _column(setting, turn) for turn in view.history if turn.act])
+            )
             groups.setdefault((setting, len(histories[-1])), []).append(position)
         for (setting, _), members in groups.items():
             for start in range(0, len(members), _MOST):

@@ -29,7 +29,11 @@ def all_points(hundredths: Numbers) -> list[Any]:
     """`as_points` for an array of one or two axes."""
     if not (hundredths % SCALE).any():
         return (hundredths // SCALE).tolist()
-    return list(map(all_points if hundredths.ndim > 1 else as_points, hundredths if hundredths.ndim > 1 else hundredths.tolist()))
+    return list(
+        map(
+            all_points if hundredths.ndim > 1 else as_points, hundredths if hundredths.ndim > 1 else hundredths.tolist()
+        )
+    )
 
 
 def between(low: Decimal, high: Decimal) -> range:
@@ -62,7 +66,10 @@ class Pool:
                     raise document.place(*path, key, each).error(f"'{each}' is no issue{did_you_mean(each, names)}")
         self.preferences = [
             _preference(
-                role, issue, spec.points.get(issue.name, PointsSpec.model_validate({})), document.place(*path, "points", issue.name)
+                role,
+                issue,
+                spec.points.get(issue.name, PointsSpec.model_validate({})),
+                document.place(*path, "points", issue.name),
             )
             for issue in issues
         ]

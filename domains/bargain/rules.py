@@ -94,7 +94,9 @@ class Rules(Task):
     def goal_extras(self, setting: Setting, drawn: Goals) -> Iterator[dict[str, Any]]:
         """What each goal's record holds beside its facts and vector."""
         styles = list(STYLES)
-        for points, walk_away, style in zip(all_points(drawn.points), all_points(drawn.walk_away), drawn.style.tolist(), strict=True):
+        for points, walk_away, style in zip(
+            all_points(drawn.points), all_points(drawn.walk_away), drawn.style.tolist(), strict=True
+        ):
             yield {"points": setting.points(points), "walk_away": walk_away, "style": styles[style]}
 
     def scored(self, role: int, goal: GoalRecord) -> GoalRecord:
