@@ -22,7 +22,8 @@ from foretalk.domains.record import Dialogue
 from foretalk.domains.task import Options
 from foretalk.domains.view import Turn
 from foretalk.language.heard import Reading, Unclear
-from foretalk.language.offers.reader import OfferReader, Spoken
+from foretalk.language.offers.reader import OfferReader
+from foretalk.language.offers.turn import Spoken
 from foretalk.simulator.intervals import share
 
 CASINO = load_task("casino")

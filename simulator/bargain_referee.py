@@ -22,7 +22,8 @@ from ..domains.record import Dialogue, GoalRecord, Meta, Outcome
 from ..domains.speaking.wording import Utterance
 from ..domains.view import Goal, Speech
 from ..language.heard import NOT_ALLOWED, NOT_ON_OFFER, TWO_READINGS, Reading, Unclear
-from ..language.offers.reader import OfferReader, Spoken
+from ..language.offers.reader import OfferReader
+from ..language.offers.turn import Spoken
 from ..planner import Act
 from ..planner.bargaining.frontier import frontier
 from ..planner.bargaining.space import Numbers

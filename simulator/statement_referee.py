@@ -22,7 +22,8 @@ from ..domains.bargain.statements import is_refusal
 from ..domains.record import Dialogue
 from ..domains.view import Goal, Speech, Turn
 from ..language.heard import NOT_UNDERSTOOD, Reading, Unclear
-from ..language.offers.reader import OfferReader, Spoken
+from ..language.offers.reader import OfferReader
+from ..language.offers.turn import Spoken
 from ..planner import Act
 from ..runtime.memo import Memo
 from .bargain_referee import BargainEpisode, PointsReferee

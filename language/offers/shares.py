@@ -59,8 +59,9 @@ def read_shares(
                 return Unclear(NOT_ON_OFFER, f"There are only {issue.count} of {issue.called[0]} to divide.")
             term = Term(number, issue.share(owner, count), claim.word.start, claim.word.end)
             if terms.setdefault(number, term).value != term.value and claim.issue is not None:
-                if terms[number].value == offers.latest[number] and not words.has("or"):
-                    terms[number] = term  # The first was only a reminder of what is on the table.
+                earlier = terms[number].start < words[words.around(claim.at, sentence=True).start].start
+                if (earlier or terms[number].value == offers.latest[number]) and not words.has("or"):
+                    terms[number] = term  # The first was only a wish, or a reminder of what is on the table.
                 else:
                     return Unclear(TWO_READINGS, f"That divides {issue.called[0]} in two ways. Say one.")
     return list(terms.values())

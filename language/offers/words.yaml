@@ -27,7 +27,7 @@ more: more, another, extra, additional, higher, longer, up, add, plus, raise, in
 less: less, fewer, lower, shorter, off, down, cut, reduce, minus
 filler: of, the, your, my, our, those, these, that, them, it, just, only, whole, full, available, left, out
 not: not, never, neither, nor, without, instead of, rather than, no way, out of, too, impossible, unable
-harmless: not mind, why not, not a problem, not have a problem, if not
+harmless: not mind, why not, not a problem, not have a problem, if not, not bad, not wait, not argue, not complain
 pause: but, so, because, since, though, although, however, while, if, unless, as long as, provided, which, when, as
 or: or, either, alternatively, otherwise
 if: >
@@ -48,3 +48,6 @@ short: low on, short on, short of, lacking, lack, forgot, run out, ran out, runn
 need: important, matters, matter, care, could use, necessary, depends on, counting on, useful, helpful, concern, preference
 second: second, 2nd, next, medium, followed by, after that
 deal: deal, agreed, accepted, done, sold
+leave: >
+  walk, walking, leave, leaving, no deal, done, quit, forget it, elsewhere, somewhere else, pass, give up, end, over,
+  withdraw, decline, not agree, not interested, never mind, out, bye, goodbye
