@@ -10,7 +10,6 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "tutorial.md"
 STEPS = ROOT / "examples" / "tutorial"
-FILES = ("domain.pddl", "problem.pddl", "dialogue.yaml")
 
 # A fenced block, or a link to the folder that the reader's files should now equal.
 PART = re.compile(
@@ -46,7 +45,7 @@ def apply_diff(block, file):
 
 
 def read_domain(folder):
-    return {name: (folder / name).read_text(encoding="utf-8") for name in FILES}
+    return {file.name: file.read_text(encoding="utf-8") for file in folder.iterdir() if file.suffix != ".json"}
 
 
 def test_following_the_page_gives_its_output_and_its_example_folders(tmp_path):
@@ -55,12 +54,14 @@ def test_following_the_page_gives_its_output_and_its_example_folders(tmp_path):
     assert 2 * sum(part["body"] is not None for part in parts) == page.count("```"), "a block would go unchecked"
     assert [part["step"] for part in parts if part["step"]] == sorted(step.name for step in STEPS.iterdir())
 
+    folder = tmp_path
     for part in parts:
         if part["step"]:
-            assert read_domain(tmp_path / "returns") == read_domain(STEPS / part["step"])
+            assert read_domain(folder) == read_domain(STEPS / part["step"])
         elif part["language"] == "console":
             run_commands(part["body"], tmp_path)
         elif part["language"] == "diff":
             apply_diff(part["body"], tmp_path / part["file"])
         else:
+            folder = (tmp_path / part["file"]).parent
             (tmp_path / part["file"]).write_text(part["body"], encoding="utf-8")

@@ -14,7 +14,7 @@ from ..document import Document
 from ..tables.catalog import Catalog, Order
 from .facts import Fixed, Objects, Relation, changing_predicates
 from .formulas import Formula, Formulas, Literal, negated, predicates
-from .pools import MOST_LISTED, Pool, Weight
+from .pools import MOST_BY_CHANCE, MOST_LISTED, Pool, Weight
 from .spec import DialogueSpec, PoolSpec
 
 MAX_GROUND_FACTS = 10**15
@@ -25,7 +25,7 @@ class PoolReader:
         self._definition = definition
         self._catalog = catalog
         self._document = document
-        self._most_listed = MOST_LISTED if spec.tables or spec.scales or spec.shortlists else math.inf
+        self._lists_all = not (spec.tables or spec.scales or spec.shortlists)
         self.objects = Objects(definition.vocabulary)
         self.formulas = Formulas(definition)
         private = {name for role in spec.roles.values() for name in role.private}
@@ -88,7 +88,8 @@ class PoolReader:
         if spec.neighbours and (pick is None or len(objects.kinds(predicate)) != 1 or len(common)):
             raise place.error(f"'{predicate}': 'neighbours' needs 'pick', one parameter, and no fact in ':init'")
         sets = [[named(item) for item in items] for items in spec.one_of] if spec.one_of else None
-        large = count > self._most_listed
+        is_grid = spec.chance is not None and len(objects.kinds(predicate)) > 1
+        large = not self._lists_all and count > (MOST_BY_CHANCE if is_grid else MOST_LISTED)
         if count > 10**7 and spec.chance is None:
             raise place.past_limit(f"'{predicate}': only 'chance' can draw from more than 10,000,000 ground facts")
         condition = partial(self._condition, predicate, role if large and spec.chance is not None else None)

@@ -16,6 +16,8 @@ from .formulas import Formula
 
 MOST_LISTED = 500
 """In a domain with tables or scales, a predicate with more ground facts stays out of the goal vector."""
+MOST_BY_CHANCE = 100
+"""The same for one with several parameters whose facts hold by chance, as so many would fill a goal's text."""
 
 _FEW_PICKS = 16
 _WEIGHT_UNIT = 1 << 32

@@ -10,6 +10,7 @@ roles:
     about: You are making dinner for a friend.
     private:
       # Draw facts with {chance: p}, {pick: k}, {pick: [low, high]} or {one-of: [[curry, soup], [pasta]]}.
+      # Make some likelier with, say, {pick: 2, weights: {curry: 3}}.
       can-cook: {pick: [2, 3]}
     # The private facts in plain words, for a person or a language model in this role.
     meanings:
@@ -37,6 +38,10 @@ roles:
         - "That sounds {great|delicious}."
       refuse:
         - "{Sorry, |}I don't {really |}like {d}."
+
+# Objects can also come from a spreadsheet in this folder, or from a scale. See docs/tables.md.
+# tables: {dish: dishes.csv}
+# scales: {time: 18:00 to 21:00 by 30}
 
 # The ways to say each object. Without an entry, an object is said by its name.
 words:

@@ -1,0 +1,1 @@
+(define (problem summer) (:domain rooms) (:init (start)) (:goal (booked)))
