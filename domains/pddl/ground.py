@@ -118,5 +118,5 @@ class GroundDomain(Task):
         return TableCheck(self.world)
 
     def draw(self, seed: int, numbers: range) -> Flags:
-        """The scenarios of these dialogues: [private facts of both roles, dialogues]."""
+        """The planner's facts in these dialogues: [drawn facts, dialogues]."""
         return self.world.draw(seed, numbers).flags

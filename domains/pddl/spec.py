@@ -58,6 +58,9 @@ _KeepsFloor = Annotated[
 
 
 class RoleSpec(Section):
+    # Editors see one file at a time, and `says` may stand in a wording file.
+    model_config = ConfigDict(json_schema_extra={"required": []})
+
     about: Text = Field("", description="Who this role is, addressed to whoever plays it.")
     private: dict[str, PoolSpec] = Field({}, description="The predicates that only this role knows.")
     meanings: dict[str, _Meaning] = Field({}, description="Private predicates in plain words; {d} stands for ?d.")

@@ -2,6 +2,7 @@
 # ruff: noqa: SIM905
 
 import datetime
+from collections.abc import Sequence
 from decimal import Decimal
 
 _SMALL = (
@@ -9,8 +10,8 @@ _SMALL = (
     "eighteen nineteen"
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-MONTHS: list[str] = "January February March April May June July August September October November December".split()
-WEEKDAYS: list[str] = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+MONTHS: Sequence[str] = "January February March April May June July August September October November December".split()
+WEEKDAYS: Sequence[str] = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
 
 

@@ -1,4 +1,4 @@
-; A caller books a table through a desk that serves a whole town. The objects come from dialogue.yaml's table and scales.
+; A caller books a table through a desk that serves a whole town. dialogue.yaml's table and scales give the objects.
 (define (domain booking)
   (:requirements :adl :derived-predicates)
   (:types food area price - wish  venue date time - choice)
@@ -12,7 +12,7 @@
     (free ?venue - venue ?date - date ?time - time)
     ; Where the call stands. Effects delete what no longer matters, which keeps the planner fast.
     (sought ?wish - wish) (searching) (suggested ?venue - venue) (held ?choice - choice) (asked) (setback) (offered)
-    (booked) (over) (fits ?venue - venue) (placed) (dated) (timed) (undecided) (open) (yielding))
+    (booked) (over) (fits ?venue - venue) (placed) (dated) (timed) (undecided) (open) (browsing) (yielding))
 
   (:derived (fits ?venue - venue)
     (and (forall (?food - food) (imply (sought ?food) (serves ?venue ?food)))
@@ -23,24 +23,28 @@
   (:derived (timed) (exists (?time - time) (held ?time)))
   (:derived (open) (and (not (offered)) (not (booked)) (forall (?venue - venue) (not (suggested ?venue)))))
   (:derived (undecided) (and (open) (not (searching)) (not (placed))))
+  (:derived (browsing) (and (undecided) (not (has-favourite))))
   (:derived (yielding) (and (setback) (flexible)))
 
   ; The caller names a venue, or searches for one. After a search that found nothing, it may drop a wish.
   (:action ask-for :parameters (?venue - venue)
-    :precondition (and (not (offered)) (not (booked)) (not (held ?venue)) (not (suggested ?venue)) (favourite ?venue))
+    :precondition (and (not (offered)) (not (booked)) (not (held ?venue)) (not (suggested ?venue))
+      (has-favourite) (favourite ?venue))
     :effect (and (forall (?old - venue) (and (not (held ?old)) (not (suggested ?old)))) (held ?venue)
       (not (searching)) (not (asked)) (forall (?wish - wish) (not (sought ?wish)))))
   (:action seek :parameters (?food - food ?area - area ?price - price)
-    :precondition (and (undecided) (wants-food ?food) (wants-area ?area) (wants-price ?price) (imply (setback) (flexible)))
+    :precondition (and (browsing) (wants-food ?food) (wants-area ?area) (wants-price ?price)
+      (imply (setback) (flexible)))
     :effect (and (searching) (sought ?food) (sought ?area) (sought ?price) (not (asked)) (not (setback))))
   (:action seek-in-area :parameters (?food - food ?area - area)
-    :precondition (and (undecided) (wants-food ?food) (wants-area ?area) (imply (or (setback) (minds-price)) (yielding)))
+    :precondition (and (browsing) (wants-food ?food) (wants-area ?area) (imply (or (setback) (minds-price)) (yielding)))
     :effect (and (searching) (sought ?food) (sought ?area) (not (asked)) (not (setback))))
   (:action seek-at-price :parameters (?food - food ?price - price)
-    :precondition (and (undecided) (wants-food ?food) (wants-price ?price) (imply (or (setback) (minds-area)) (yielding)))
+    :precondition (and (browsing) (wants-food ?food) (wants-price ?price)
+      (imply (or (setback) (minds-area)) (yielding)))
     :effect (and (searching) (sought ?food) (sought ?price) (not (asked)) (not (setback))))
   (:action seek-food :parameters (?food - food)
-    :precondition (and (undecided) (wants-food ?food) (imply (or (minds-area) (minds-price)) (yielding)))
+    :precondition (and (browsing) (wants-food ?food) (imply (or (minds-area) (minds-price)) (yielding)))
     :effect (and (searching) (sought ?food) (not (asked)) (not (setback))))
   (:action suggest :parameters (?venue - venue)
     :precondition (and (searching) (fits ?venue))
