@@ -6,6 +6,7 @@ people's talk, and needs 'foretalk data casino'. SPLIT is train, valid or test (
 
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import numpy as np
 from foretalk.corpus import dataset_folder
 from foretalk.corpus.datasets.casino import read_casino
 from foretalk.domains import load_task
+from foretalk.domains.asides import ASK_AGAIN
 from foretalk.domains.bargain import acts
 from foretalk.domains.bargain.checking import check_bargain
 from foretalk.domains.bargain.issues import OPEN
@@ -91,6 +93,24 @@ def named_tops(dialogue: Dialogue, talk: list[tuple[Spoken, Reading | Unclear]])
     return right
 
 
+def graded(spoken: Spoken, reading: Reading | Unclear, labels: list[str]) -> str:
+    """Only what bears on the deal is graded: offers, agreeing, refusing and leaving."""
+    if isinstance(reading, Unclear):
+        return "unclear"
+    offers = [act for turn in spoken.history for act in turn.acts if act.name == acts.OFFER]
+    on_table = spoken.on_table and "".join(value[0] for value in spoken.on_table.args)
+    if acts.ACCEPT in reading.acts:
+        return "right" if "yes" in labels else "a false yes"
+    if reading.act and reading.act.name == acts.OFFER:
+        echoes = "yes" in labels and offers[-1:] == [reading.act] and not on_table
+        return "right" if echoes or "".join(value[0] for value in reading.act.args) in labels else "misread"
+    if {acts.REJECT, acts.WALK_AWAY} & set(reading.acts):
+        return "right" if "no" in labels and acts.REJECT in reading.acts else "misread"
+    nothing_to_answer = not on_table and bool({"yes", "no"} & set(labels))
+    asks_again = ASK_AGAIN in reading.acts and on_table in labels
+    return "right" if "-" in labels or nothing_to_answer or asks_again else "misread"
+
+
 def casino(split: str = "test") -> None:
     dialogues = list(read_casino(dataset_folder("casino") / f"casino_{split}.json"))
     READER.read([Spoken(0, "The model is loaded before the clock starts.", CASINO.issues)])
@@ -107,6 +127,12 @@ def casino(split: str = "test") -> None:
     print(f"submitted deal recovered: {percent(right, len(deals))} deals; {percent(right, len(whole))} read whole")
     tops = [each for dialogue, talk in zip(dialogues, talks, strict=True) for each in named_tops(dialogue, talk)]
     print(f"top priority named: {percent(sum(tops), len(tops))}")
+    if split == "test":
+        lines = Path(__file__).with_name("bargains").joinpath("casino-labels.txt").read_text().splitlines()
+        labels = [each.split("|") for line in lines if not line.startswith("#") for each in line.split()]
+        turns = [turn for talk in talks for turn in talk]
+        for grade, count in Counter(graded(*turn, each) for turn, each in zip(turns, labels, strict=False)).items():
+            print(f"{grade}: {percent(count, len(labels))}")
 
 
 if __name__ == "__main__":

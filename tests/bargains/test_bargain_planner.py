@@ -11,6 +11,7 @@ import pytest
 from foretalk import agents, corpus
 from foretalk.domains import load_task
 from foretalk.domains.bargain.checking import check_bargain
+from foretalk.domains.bargain.writing import BargainWriter
 from foretalk.domains.record import act_records
 from foretalk.domains.task import Options, Wrong
 from foretalk.domains.view import Goal, Turn, View
@@ -195,3 +196,24 @@ def test_the_judge_finds_a_wrong_label(spoil):
     spoil(dialogue)
     with pytest.raises(Wrong):
         load_task("job").judge("generate").check(dialogue)
+
+
+@pytest.mark.slow
+def test_workers_and_resuming_keep_the_bytes(tmp_path, monkeypatch):
+    corpus.generate("job", whole := tmp_path / "whole.jsonl", 9000, workers=1)
+    corpus.generate("job", two := tmp_path / "two.jsonl", 9000, workers=2)
+    assert two.read_bytes() == whole.read_bytes()
+
+    write = BargainWriter.write
+
+    def interrupted(writer, numbers):
+        for batch in write(writer, numbers):
+            if batch.numbers.stop > 5000:
+                raise KeyboardInterrupt
+            yield batch
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(BargainWriter, "write", interrupted)
+        corpus.generate("job", tmp_path / "resumed.jsonl", 9000, workers=1)
+    corpus.generate("job", resumed := tmp_path / "resumed.jsonl", 9000, workers=1, resume=True)
+    assert resumed.read_bytes() == whole.read_bytes()
