@@ -55,15 +55,15 @@ class _Server:
         work()
         return self._since(cpu, wall)
 
-    def ask(self, path: str, form: dict[str, object] | None = None) -> str:
+    def ask(self, path: str, form: dict[str, object] | None = None, whole: bool = True) -> str:
         """The page once it is whole, and the agent has spoken."""
         data = None if form is None else urlencode(form).encode()
         while True:
             with self._opener.open(self._url + path, data, timeout=120) as response:
                 page = response.read().decode()
             if 'data-phase="wait"' in page:
-                path, data = "/wait", None
-            elif "data-unfinished" not in page:
+                path, data = ("/go-on", b"") if "/go-on" in page and path != "/go-on" else ("/wait", None)
+            elif not whole or "data-unfinished" not in page:
                 return page
 
 
@@ -78,33 +78,36 @@ def _serving(*arguments: object) -> Generator[_Server]:
 
 
 def _reply(server: _Server) -> WebTiming:
-    """The median. Each text is a new one that no template gives, so the referee's encoder has to read it."""
+    """The median. Each text is a new one that no template gives, so the referee's model has to read it."""
     timings: list[WebTiming] = []
     page = server.ask("/join", {})
     while len(timings) < _REPLIES:
         step = re.findall('name="step" value="(.*?)"', page)[0]
         if 'data-phase="speak"' in page:
-            example = html.unescape(re.findall('<button type="button">(.*?)<', page)[0])
+            example = html.unescape(re.findall('<button name="example" value="(.*?)"', page)[0])
             form = {"step": step, "text": f"Hm{'m' * len(timings)}, {example}"}
             timing = server.timed(lambda form=form: server.ask("/say", form))
             before, page = page.count('class="partner"'), server.ask("/")
             timings += [timing] if page.count('class="partner"') > before else []
+        elif 'data-phase="confirm"' in page:
+            page = server.ask("/mean", {"step": step, "choice": 0})
         else:
             page = server.ask("/rate", {"step": step, "rating": 3})
     return WebTiming(*map(statistics.median, zip(*timings, strict=True)))
 
 
 def time_web(corpus: str | Path, domain: str | Path = "restaurant") -> dict[str, WebTiming]:
-    """Each page of `corpus` on its first visit, and one reply of the planner to a person in `domain`."""
+    """Each page of `corpus` on its first visit, of which the plots' reads the file, and one reply of the planner."""
     paths = {
-        "first page": "/",
-        "filtered page": "/?outcome=disagreed&shortest=9",
+        "plots": "/plots",
+        "plots under a new filter": "/plots?outcome=disagreed",
+        "filtered page, with its count": "/?outcome=disagreed&shortest=9",
         "dialogue page": "/dialogues/1",
         "search with no match": "/?text=no+such+words",
-        "plots": "/plots",
     }
     with _serving(corpus) as server:
-        timings = {"start": server.start}
+        timings = {"start": server.start, "first page": server.timed(lambda: server.ask("/", whole=False))}
+    with _serving(corpus) as server:
         timings |= {name: server.timed(lambda path=path: server.ask(path)) for name, path in paths.items()}
     with (
         tempfile.TemporaryDirectory() as folder,

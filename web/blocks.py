@@ -40,14 +40,12 @@ class Blocks:
         """A block that has been read before, or the next one. It is empty after the end."""
         if self._offsets is None:
             return self._in_sequence(number)
-        with open(self._path, "rb", buffering=0) as file:
-            file.seek(start := self._offsets[number])
-            data = file.read(BLOCK_BYTES)
-            while (
-                (end := data.rfind(b"\n") + 1) == 0 and len(data) <= MAX_LINE_BYTES and (more := file.read(len(data)))
-            ):
-                data += more
-        data = data[:end] if end else data
+        start = self._offsets[number]
+        with open(self._path, "rb") as file:
+            file.seek(start + BLOCK_BYTES)
+            size = BLOCK_BYTES + len(file.readline(MAX_LINE_BYTES))  # To the end of a line.
+            file.seek(start)
+            data = file.read(size)
         self._offsets[number + 1 : number + 2] = [start + len(data)]
         return data if start else data.removeprefix(codecs.BOM_UTF8)
 

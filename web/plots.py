@@ -33,6 +33,7 @@ class Plot(NamedTuple):
     title: str
     note: str
     bars: list[Bar]
+    binned: bool = False
 
     @property
     def most(self) -> int:
@@ -117,4 +118,4 @@ class Plots:
                 has = Has(kind, owner, min(values), max(values)) if values else None
                 total = sum(map(counts.__getitem__, values))
                 bars.append(Bar(str(low) if whole and width == 1 else label, total, has, self._style(owner)))
-            yield Plot(title.format(name), note, bars)
+            yield Plot(title.format(name), note, bars, binned=True)

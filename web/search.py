@@ -22,6 +22,8 @@ _PLAIN = {
     **dict.fromkeys(range(0x2010, 0x2015), "-"),
 }
 _BEFORE, _AFTER = 30, 160
+_FIRST_GOALS = 2_000
+"""These are all put in words, for the sentences that depend on several facts."""
 
 
 def fold(text: str) -> str:
@@ -46,19 +48,50 @@ _read_goals = msgspec.json.Decoder(_Goals).decode_lines
 _read_goal = msgspec.json.Decoder(GoalRecord).decode
 
 
+class _GoalSearch:
+    """Tells whether a goal, put in words, holds a text.
+
+    That takes long, and goals with the same facts use the same words. So while some word of the text has stood in
+    no goal, only those goals are put in words that could bring a new one.
+    """
+
+    def __init__(self, text: str, task: Task) -> None:
+        self._text, self._task = text, task
+        self._unseen = set(re.findall("[a-z]+", text))
+        self._worded = 0
+        self._ever: dict[str, set[str]] = {}
+        self._always: dict[str, set[str]] = {}
+        """By role, the facts that some goal has had, and that all have."""
+        self.holds = Memo(self._holds, 1 << 15)
+
+    def _holds(self, key: tuple[str, bytes]) -> bool:
+        role, written = key
+        goal = _read_goal(written)
+        facts = {*goal["facts"], *goal.get("other_facts", ())}
+        ever, always = self._ever.setdefault(role, set()), self._always.setdefault(role, set(facts))
+        is_familiar = self._worded > _FIRST_GOALS and always <= facts <= ever
+        if is_familiar and any(not _may_hold(written, word.encode()) for word in self._unseen):
+            return False
+        ever |= facts
+        always &= facts
+        self._worded += 1
+        words = fold("\0".join([passage.text for passage in goal_passages(self._task, role, goal)]))
+        self._unseen = {word for word in self._unseen if word not in words}
+        return self._text in words
+
+
+def _may_hold(json: bytes, word: bytes) -> bool:
+    return not json.isascii() or word in json.lower() or (b"\\" in json and b"\\u" in json)
+
+
 class Search:
     def __init__(self, text: str, task: Task | None) -> None:
         self._text, self._task = fold(text), task
         self._word = max(re.findall("[a-z0-9]+", self._text), key=len, default="").encode()
-        self._in_goal = Memo[tuple[str, bytes], bool](
-            lambda key: self._holds(goal_passages(task, key[0], _read_goal(key[1]))), 1 << 15
-        )
+        self._goals = task and _GoalSearch(self._text, task)
 
     def _holds(self, some: Iterator[Passage]) -> bool:
         return self._text in fold("\0".join([passage.text for passage in some]))
-
-    def _may_be_written_in(self, json: bytes) -> bool:
-        return not json.isascii() or self._word in json.lower() or b"\\u" in json
 
     def among(self, block: bytes, members: int, parse: Callable[[bytes, int], Dialogue]) -> int:
         """Those of a block's `members` that hold the text. `parse` takes a line and its position.
@@ -67,18 +100,20 @@ class Search:
         """
         in_goals = None
         with suppress(ValueError, RecursionError):
-            in_goals = self._among_goals(block, members) if self._task else 0
-        if in_goals is not None and not self._may_be_written_in(block):
+            in_goals = self._among_goals(block, members)
+        if in_goals is not None and not _may_hold(block, self._word):
             return in_goals
         found = in_goals or 0
         for position, line in enumerate(lines_of(block)):
-            if (members & ~found) >> position & 1 and (in_goals is None or self._may_be_written_in(line)):
+            if (members & ~found) >> position & 1 and (in_goals is None or _may_hold(line, self._word)):
                 task = self._task if in_goals is None else None
                 found |= self._holds(passages(parse(line, position), task)) << position
         return found
 
     def _among_goals(self, block: bytes, members: int) -> int:
-        found, in_goal = 0, self._in_goal
+        if self._goals is None:
+            return 0
+        found, in_goal = 0, self._goals.holds
         for position, record in enumerate(_read_goals(block)):
             for role, goal in record.goals.items() if members >> position & 1 else ():
                 if in_goal[role, bytes(goal)]:

@@ -13,9 +13,12 @@ from samples import write_lines
 from foretalk import corpus
 from foretalk.agents import selfplay
 from foretalk.corpus.exports import export
+from foretalk.corpus.output import write_records
+from foretalk.domains import load_task
 from foretalk.domains.record import act_records, recorded_act
 from foretalk.simulator import Act
-from foretalk.web import blocks, corpus_app, reader
+from foretalk.web import blocks, corpus_app, reader, search
+from foretalk.web.filters import Filter
 
 MARKUP = '<img src=x onerror="alert(1)">'
 BAR = r'<a href="([^"]*)" title="(.*): ([0-9,]+)">'
@@ -125,7 +128,7 @@ def bars_of(page):
             (label, int(number.replace(",", "")), address)
             for address, label, number in (map(html.unescape, each) for each in re.findall(BAR, plot))
         ]
-        for plot in map(type(page), page.split('<section class="card plot">')[1:])
+        for plot in map(type(page), page.split('<section class="card plot')[1:])
     }
 
 
@@ -200,6 +203,20 @@ def test_search_finds_what_the_page_shows(serve, dialogues, run, tmp_path):
         for line in goals[0]:
             expected = [number for number, lines in enumerate(goals, 1) if line in lines]
             assert visitor.get(f"/?{urlencode({'text': line})}").numbers == expected
+
+
+def test_a_rare_sentence_of_a_goal_is_found_late_in_a_file(dialogues, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "_FIRST_GOALS", 0)
+    task = load_task("restaurant")
+    goals = [task.goal_text(0, each["goals"]["customer"]).splitlines() for each in dialogues]
+    for line in sorted({line for goal in goals for line in goal})[::3]:
+        lacking = [each for each, goal in zip(dialogues, goals, strict=True) if line not in goal][:30]
+        having = next(each for each, goal in zip(dialogues, goals, strict=True) if line in goal)
+        meta = json.loads(run.with_name("run.jsonl.meta.json").read_text())
+        write_records(tmp_path / "c.jsonl", [*lacking, having], meta, force=True)
+        found = reader.Reader(tmp_path / "c.jsonl").selection(Filter(text=line))
+        found.advance()
+        assert list(found.starting_at(1)) == [len(lacking) + 1]
 
 
 @pytest.mark.parametrize("name", ["c.jsonl", "c.jsonl.gz"])

@@ -46,7 +46,7 @@ function update(page) {
   for (const step of document.getElementsByName("step")) step.value = byId("talk").dataset.step;
   scrollDown();
   byId("found")?.scrollTo(0, 0);
-  if (!focused.closest(".lookup")) byId("controls").scrollIntoView({ block: "nearest" });
+  byId(focused.closest(".lookup") ? "found" : "controls").scrollIntoView({ block: "nearest" });
 }
 
 function show(page) {
