@@ -58,14 +58,17 @@ def _ratios(folder: Path, jobs: dict[str, tuple[Path, int]]) -> None:
 
 def bundled(folder: Path) -> None:
     paths = bundled_domains()
-    jobs = {f"`{name}`": (paths[name], 1_000_000) for name in ("campsite", "haggle", "rebooking", "restaurant", _LARGE)}
+    jobs = {f"`{name}`": (paths[name], 200_000) for name in ("campsite", "haggle", "rebooking", "restaurant")}
+    jobs[f"`{_LARGE}`"] = (paths[_LARGE], 1_000_000)
     jobs[f"`{_LARGE}`, with no `keeps-floor`"] = (stress_domains.one_move_a_turn(folder, _LARGE), 1_000_000)
     _ratios(folder, jobs)
 
 
 def written_by_users(folder: Path) -> None:
     paths = [*sorted(_DOMAINS.iterdir()), *(make(folder) for make in _STRESS)]
-    _ratios(folder, {f"`{path.name}`": (path, 200_000) for path in paths})
+    _ratios(
+        folder, {f"`{path.name}`": (path, 200_000 if path.name in ("garage", "times") else 50_000) for path in paths}
+    )
 
 
 def scales(folder: Path) -> None:
@@ -85,7 +88,7 @@ def verifying(folder: Path) -> None:
     header(["Domain", "Dialogues", "Seconds", "Peak MB", "Turns/s", "Ratio to the baseline"])
     corpus = folder / "corpus.jsonl"
     for name in ("restaurant", _LARGE, "haggle"):
-        generated(name, 50_000, corpus)
+        generated(name, 20_000, corpus)
         timing = run(FORETALK, "verify", corpus, "--workers", 1, "--json")
         rate, (baseline, _) = (
             json.loads(timing.output)["turns"] / timing.seconds,
@@ -93,7 +96,7 @@ def verifying(folder: Path) -> None:
         )
         row(
             f"`{name}`",
-            "50,000",
+            "20,000",
             f"{timing.seconds:.2f}",
             f"{timing.megabytes:.0f}",
             f"{rate:,.0f}",

@@ -53,7 +53,7 @@ def run(*command: object, repeats: int = 1, status: int = 0) -> Timing:
     return sorted(timings)[repeats // 2]
 
 
-def replanning_rate(domain: Domain, seed: int, seconds: float = 3) -> tuple[float, str]:
+def replanning_rate(domain: Domain, seed: int, seconds: float = 2) -> tuple[float, str]:
     """Turns a second, and the planner's name, when each turn of the seed's dialogues is planned afresh.
 
     The task is grounded once. Only the search is timed: one for each rung, until one has a plan. Start-up, drawing,
