@@ -1,7 +1,6 @@
 """A role's goal as facts for models, and as words and tables for people."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -78,9 +77,6 @@ class Facts:
             *(goals.walk_away >= self._walk_aways[:, None]),
         ]
         return np.ascontiguousarray(np.array(rows).T)
-
-    def record(self, vector: Sequence[int]) -> GoalRecord:
-        return {"facts": list(compress(self.names, vector)), "vector": list(vector)}
 
 
 def _bends(points: Sequence[float]) -> list[int]:

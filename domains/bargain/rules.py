@@ -107,7 +107,7 @@ class Rules(Task):
         """That of a goal which has points."""
         points = goal.get("points", {})
         stock = tuple([len(points.get(issue.name, ())) - 1 for issue in self.issues if issue.counts])
-        if list(points) != [issue.name for issue in self.issues] and points.keys() != self.spec.issues.keys():
+        if points.keys() != self.spec.issues.keys():
             raise ForetalkError(f"a goal of '{self.name}' has points for: {', '.join(self.spec.issues)}")
         if stock not in self.settings and stock not in self.stocks:
             raise ForetalkError(f"a goal's points are not for the numbers of items that '{self.name}' has")
