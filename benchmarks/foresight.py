@@ -1,4 +1,4 @@
-"""The figures in docs/foresight.md.  Usage: python benchmarks/foresight.py FOLDER [deals|others|detours|division ...]
+"""What imagination gains.  Usage: python benchmarks/foresight.py FOLDER [detours|division ...]
 
 FOLDER keeps the corpora and the models, so a second run only plays. `division` needs the Deal or No Deal data.
 """
@@ -14,7 +14,6 @@ from measure import header, row
 from foretalk.agents import selfplay
 from foretalk.agents.neural import NeuralAgent, train
 from foretalk.corpus import dialogues, generate
-from foretalk.domains import load_domain
 from foretalk.simulator import Result
 from foretalk.simulator.intervals import mean, share
 
@@ -48,27 +47,6 @@ def play(domain: str | Path, agent: Any, user: Any, n: int, role: str | None = N
 def closed(result: Result) -> str:
     """The share of the feasible deals that were closed validly."""
     return share(result.outcomes["agreed"], round(result.feasible * result.n)).format(".1%")
-
-
-def seats(domain: str | Path, model: Path) -> list[str]:
-    """Against the planner in each role and against itself, and then the invalid deals in all three."""
-    agent, (first, second) = NeuralAgent(model), load_domain(domain).roles
-    games = [("planner", first), ("planner", second), (agent, first)]
-    results = [play(domain, agent, user, 500, role) for user, role in games]
-    return [*map(closed, results), str(sum(each.outcomes["invalid"] for each in results))]
-
-
-def deals(folder: Path) -> None:
-    header(["seed", "first role", "second role", "against itself", "invalid deals"])
-    for seed in (0, 1, 2):
-        row(seed, *seats("restaurant-large", trained(folder, corpus(folder, "restaurant-large"), seed)))
-
-
-def others(folder: Path) -> None:
-    header(["domain", "two planners", "first role", "second role", "against itself", "invalid deals"])
-    for domain in ("restaurant", "campsite", "rebooking", "haggle"):
-        model = trained(folder, corpus(folder, domain))
-        row(domain, closed(play(domain, "planner", "planner", 500)), *seats(domain, model))
 
 
 def speakers(domain: str | Path, n: int) -> list[str]:
@@ -110,14 +88,14 @@ def divide(name: str, agent: Any, role: str) -> None:
 def division(folder: Path) -> None:
     header(["agent", "role", "claimed", "valid", "spoken turns", "score", "partner's", "lead", "Pareto-optimal"])
     divide("seq2seq", "seq2seq", "first")
-    for seed, play_settings in ((0, {"futures": 0}), (0, {}), (1, {}), (2, {})):
+    for seed, play_settings in ((0, {"futures": 0}), *((seed, {}) for seed in range(5))):
         agent = NeuralAgent(trained(folder, "dealornodeal", seed), None, **play_settings)
         for role in ("first", "second"):
             divide(f"seed {seed}" + ", `futures=0`" * bool(play_settings), agent, role)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (deals, others, detours, division)}
+    parts = {part.__name__: part for part in (detours, division)}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     folder = Path(sys.argv[1])

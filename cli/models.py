@@ -95,7 +95,9 @@ def lookahead(as_json: bool, **arguments: Any) -> None:
     summary = reproduce_lookahead(**arguments, progress=options.watched())
     if as_json:
         return options.print_json(summary)
-    rows = [("Data", "Model", "Claimed", "Valid", "Feasible", "Turns", "Paper: achieved", "turns")]
+    rows: list[tuple[str, ...]] = [
+        ("Data", "Model", "Claimed", "Valid", "Feasible", "Turns", "Paper: achieved", "turns")
+    ]
     for row in summary["table"]:
         ours = [_shown(name, row[name], row["intervals"][name]) for name in ("claimed", "valid", "turns")]
         paper = (f"{row['paper']['achieved']:.1%}", f"{row['paper']['turns']:.2f}") if row["paper"] else ("-", "-")

@@ -9,12 +9,13 @@ import orjson
 from ...domains.record import Dialogue, GoalRecord
 
 _KEY_BYTES = 8
+_NO_PART = ("persona", "style", "vector")
 
 
 def _key(goals: Mapping[str, GoalRecord]) -> bytes:
     """A hash of what the sides know. How they talk, their persona and style, is no part of a scenario."""
     known = {
-        role: [sorted(goal["facts"]), goal.get("details"), goal.get("points"), goal.get("walk_away")]
+        role: {key: value for key, value in goal.items() if key not in _NO_PART} | {"facts": sorted(goal["facts"])}
         for role, goal in goals.items()
     }
     return hashlib.blake2b(orjson.dumps(known, option=orjson.OPT_SORT_KEYS), digest_size=_KEY_BYTES).digest()

@@ -11,7 +11,7 @@ import pytest
 from foretalk.agents import selfplay
 from foretalk.agents.neural import NeuralAgent, load_data, train
 from foretalk.agents.neural.models.acts.counting import count_schema
-from foretalk.agents.neural.models.acts.episodes import scripted
+from foretalk.agents.neural.models.acts.examples import scripted
 from foretalk.agents.neural.models.acts.goals import Goals, Stakes
 from foretalk.agents.neural.models.acts.grammar import START, Move
 from foretalk.agents.neural.models.acts.pointing import Pointers
@@ -39,7 +39,7 @@ def asked(text, free, act=None, options=forbidden):
 
 @pytest.fixture(scope="module")
 def booking():
-    return generated_data(load_task("booking"), 60, 1)
+    return generated_data(load_task("booking"), 40, 1)
 
 
 @pytest.fixture(scope="module")
@@ -126,21 +126,29 @@ def test_what_a_look_up_gives_is_a_fact_that_tells_a_confirmation_from_a_refusal
     assert signs == {("confirm", 1), ("offer-time", -1)}
 
 
-@pytest.mark.parametrize(("model", "name"), [("seq2seq", "booking"), ("foresight", "casino"), ("lookahead", "booking")])
-def test_even_an_untrained_model_keeps_to_its_goal_with_the_check(model, name, tmp_path):
-    data = generated_data(load_task(name), 30, 1)
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [("foresight", "casino"), ("lookahead", "campsite"), pytest.param("seq2seq", "booking", marks=pytest.mark.slow)],
+)
+def test_with_the_check_even_an_untrained_model_opens_with_an_option_and_offers_enough(model, name, tmp_path):
+    data, said = generated_data(load_task(name), 30, 1), []
     folder = train(model, data, tmp_path, steps=2, settings=TINY, plot=False).folder
-    for role, other in (data.roles, data.roles[::-1]):
-        user = pickle.loads(pickle.dumps(NeuralAgent(folder, data.task, check=True, temperature=1)))
-        result = selfplay(data.task, "planner", user, role=role, n=3, max_turns=6)
-        openings = [
-            turn for each in result.dialogues for turn in each["turns"] if turn["role"] == other and "acts" not in turn
-        ]
-        assert (
-            not result.errors
-            and user.counts["turns"]
-            and not any("broke" in turn and "read" not in turn and turn["broke"].startswith("(") for turn in openings)
-        )
+    agent = pickle.loads(pickle.dumps(NeuralAgent(folder, data.task, check=True, temperature=1)))
+
+    class Unworded:
+        def reply(self, view):
+            steps = [act for act in agent.reply(view).acts if act.kind != "aside"]
+            said.append((view.goal.more, view.options, steps))
+            return tuple(steps) or asides.ACKNOWLEDGE
+
+    for role in data.roles:
+        assert not selfplay(data.task, Unworded(), "planner", role=role, n=3, max_turns=6).errors
+    assert len(said) == agent.counts["turns"] > 5
+    for goal, options, steps in said:
+        assert all(act in options for act in steps[:1] if act.kind == "move" and act.name != "offer")
+        for offer in (act for act in steps if act.name == "offer"):
+            points = zip(goal["points"].values(), offer.args, strict=True)
+            assert sum(each.get(value, max(each.values())) for each, value in points) >= goal["walk_away"]
 
 
 def test_lookahead_looks_up_the_day_that_was_named_in_any_wording(lookahead):

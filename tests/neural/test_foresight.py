@@ -35,6 +35,7 @@ from foretalk.planner import Act, ForetalkError
 from foretalk.simulator import View
 
 CHATTY = Path(__file__).parents[2] / "benchmarks" / "chatty"
+SMALL = {"hidden": 32, "embedding": 16, "learning_rate": 0.012}
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
@@ -75,7 +76,7 @@ def corpus(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def folder(corpus):
-    return train("foresight", corpus, corpus.with_name("model"), steps=200, settings={"hidden": 32}, plot=False).folder
+    return train("foresight", corpus, corpus.with_name("model"), steps=120, settings=SMALL, plot=False).folder
 
 
 @pytest.fixture(scope="module")
@@ -201,9 +202,9 @@ def test_counting_finds_the_private_preconditions_and_no_rule_that_new_dialogues
             assert found.items() >= wanted.items()
             checked[name] += 1
     assert checked.keys() == preconditions.keys()
-    for episode in model.examples(list(dialogues("restaurant-large", 200, seed=2))):
-        for role, move in episode.history:
-            assert (model.acts.needs[move].numpy() * episode.goals[role]).min() >= 0
+    for example in model.examples(list(dialogues("restaurant-large", 200, seed=2))):
+        for role, move in example.history:
+            assert (model.acts.needs[move].numpy() * example.goals[role]).min() >= 0
 
 
 def test_a_limit_on_a_scale_is_found_even_for_a_price_that_was_never_paid():

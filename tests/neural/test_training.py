@@ -73,7 +73,7 @@ def test_in_object_division_a_model_learns_to_state_its_split(foretalk, tmp_path
     trained = run(tmp_path / "talks.jsonl", tmp_path / "m", model, small, validation="talks.jsonl", steps=20)
     first, last = (check.figures["split"] for check in trained.card.progress.checks)
     assert last < first
-    played = selfplay("dealornodeal", tmp_path / "m", n=8, max_turns=8).dialogues
+    played = selfplay("dealornodeal", tmp_path / "m", "random", n=8, max_turns=8).dialogues
     stated = [text for each in played for text in each["statements"]["first"]]
     assert stated
     assert all(text == NO_DEAL or parse_split(text) for text in stated)

@@ -170,7 +170,7 @@ def _train_and_play(arena: _Arena, settings: Json, seed: int) -> Json:
         agent, user = NeuralAgent(trained.folder), NeuralAgent(scratch, check=True)
     agent.name, user.name = "lookahead", "seq2seq"
     # The paper's models only talk. One reader words the final split for all of them, from the agent's own view.
-    if isinstance(user.model, Talker):
+    if isinstance(user.model, Talker) and user.model.reader:
         agent.model.reader = user.model.reader
     how: Json = {"n": arena.scale.plays, "max_turns": arena.scale.max_turns, "timeout": math.inf, "keep": 0}
     played = selfplay(arena.data.domain, agent, user, seed=FIRST_PLAY_SEED + seed, **how)

@@ -10,7 +10,7 @@ from ...data import Data
 from ..base import Schema
 from ..sides import has_acts
 from . import grammar
-from .episodes import Episode, pointed_moves, scripted
+from .examples import Example, pointed_moves, scripted
 from .goals import Stakes
 from .needs import find_needs
 from .pointing import Pointers
@@ -63,13 +63,13 @@ def count_schema(data: Data, min_count: int) -> Schema:
     return Schema(domain=data.domain, vectors=data.vectors, tokens=tokens, extra=extra)
 
 
-def count_needs(episodes: Sequence[Episode], moves: Sequence[grammar.Move], facts: Sequence[str]) -> NDArray[np.int8]:
+def count_needs(examples: Sequence[Example], moves: Sequence[grammar.Move], facts: Sequence[str]) -> NDArray[np.int8]:
     """[moves, facts], as `find_needs` gives them. With pointers, each step has a goal of its own."""
-    said = np.concatenate([each.chosen for each in episodes])
-    broke = np.array([each.turns[n][1].record.get("violation", False) for each in episodes for n in each.turn_numbers])
-    if known := [each.known for each in episodes if each.known is not None]:
+    said = np.concatenate([each.chosen for each in examples])
+    broke = np.array([each.turns[n][1].record.get("violation", False) for each in examples for n in each.turn_numbers])
+    if known := [each.known for each in examples if each.known is not None]:
         owners, signs = np.arange(len(said)), np.concatenate(known)[:, None].repeat(2, 1)
     else:
-        owners = np.repeat(np.arange(len(episodes)), [len(each.history) for each in episodes])
-        signs = np.array([each.goals[:, : len(facts)] for each in episodes], np.int8)
+        owners = np.repeat(np.arange(len(examples)), [len(each.history) for each in examples])
+        signs = np.array([each.goals[:, : len(facts)] for each in examples], np.int8)
     return find_needs(moves, facts, np.stack([said, owners], 1)[~broke & (said > 0)], signs)

@@ -14,7 +14,7 @@ from ..base import Schema
 from ..decoding import Chance
 from ..lookahead_settings import PRESETS, LookaheadPlay, LookaheadSettings
 from ..looking_ahead import LooksAhead, show
-from .episodes import Episode
+from .examples import Example
 from .model import ActModel
 from .steps import act_of
 from .tracker import Position, Table, Unrolled
@@ -39,7 +39,7 @@ class ActLookahead(ActModel[LookaheadSettings], LooksAhead):
         """The logits [..., M] of the last move of each coming turn. Move 0 stands for the dialogue's end."""
         return self.expect(ahead) @ table.vectors.T / self.settings.hidden**0.5
 
-    def _deliberate(self, batch: Sequence[Episode], steps: Unrolled, turns: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+    def _deliberate(self, batch: Sequence[Example], steps: Unrolled, turns: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         """The second and third terms of equation 11."""
         settings, terms = self.settings, {}
         ahead, reply = self.look_ahead(self.network.context(steps.before).tanh())

@@ -20,7 +20,7 @@ from ..base import Loss, Model, Schema
 from ..decoding import chance_of
 from .choice import Draft, check, choose
 from .counting import can_be_counted, count_needs, count_schema, needs_pointers
-from .episodes import Episode, listed_episode, pointing_episode
+from .examples import Example, listed_example, pointing_example
 from .goals import Goals, Stakes
 from .hearing import hear
 from .pointing import Pointers
@@ -45,7 +45,7 @@ _DEFAULTS = {"lookup": True, "hidden": 64, "optimizer": "soap", "learning_rate":
 S = TypeVar("S", bound=NegotiatorSettings)
 
 
-class ActModel(Model[S, Episode]):
+class ActModel(Model[S, Example]):
     """It hears each turn as acts, chooses its own acts one by one, and then writes the words for them."""
 
     play_type = NegotiatorPlay
@@ -61,7 +61,7 @@ class ActModel(Model[S, Episode]):
         self.floor = nn.Linear(settings.hidden, 1) if schema.extra.get("several") else None
         """From the context after a step, the log-odds that its turn goes on."""
         self._rarity = dict[str, float]()
-        self._encoded: tuple[Sequence[Dialogue], list[Episode]] = (), []
+        self._encoded: tuple[Sequence[Dialogue], list[Example]] = (), []
 
     def _network(self, inventory: Inventory) -> Tracker:
         hidden = self.settings.hidden
@@ -92,19 +92,19 @@ class ActModel(Model[S, Episode]):
         return count_schema(data, settings.min_count)
 
     def initialise(self, data: Data) -> None:
-        episodes, facts = self.examples(data.train), self.goals.facts
-        self._encoded = data.train, episodes
-        self.acts.needs[:, : len(facts)] = torch.from_numpy(count_needs(episodes, self.acts.inventory, facts))
+        examples, facts = self.examples(data.train), self.goals.facts
+        self._encoded = data.train, examples
+        self.acts.needs[:, : len(facts)] = torch.from_numpy(count_needs(examples, self.acts.inventory, facts))
         if not self.pointers:
-            self.network.learn_goals(torch.from_numpy(np.array([each.goals for each in episodes])))
+            self.network.learn_goals(torch.from_numpy(np.array([each.goals for each in examples])))
 
-    def examples(self, dialogues: Sequence[Dialogue]) -> list[Episode]:
+    def examples(self, dialogues: Sequence[Dialogue]) -> list[Example]:
         if dialogues is self._encoded[0]:
             return self._encoded[1]
         if self.pointers is None:
-            found = [listed_episode(each, self.goals, self.acts) for each in dialogues]
+            found = [listed_example(each, self.goals, self.acts) for each in dialogues]
         elif self.task:
-            found = [pointing_episode(each, self.goals, self.acts, self.pointers, self.task) for each in dialogues]
+            found = [pointing_example(each, self.goals, self.acts, self.pointers, self.task) for each in dialogues]
         else:
             raise ForetalkError("this model looks facts up in its task, so a corpus needs its .meta.json beside it")
         if not self._rarity:
@@ -115,10 +115,10 @@ class ActModel(Model[S, Episode]):
     def plain_parameters(self) -> Iterable[nn.Parameter]:
         return self.network.parameters()
 
-    def size(self, example: Episode) -> int:
+    def size(self, example: Example) -> int:
         return len(example.history)
 
-    def loss(self, batch: Sequence[Episode]) -> Loss:
+    def loss(self, batch: Sequence[Example]) -> Loss:
         steps = self.network.unroll([each.history for each in batch], [each.goals for each in batch])
         turns = steps.rows.new_tensor([number for each in batch for number in each.turn_numbers])
         chosen = steps.rows.new_tensor([move for each in batch for move in self._learnt(each)])
@@ -136,13 +136,13 @@ class ActModel(Model[S, Episode]):
         figures = {} if self.training else {name: float(part) for name, part in parts.items()}
         return Loss(torch.stack(list(parts.values())).sum(), len(turns), figures)
 
-    def _learnt(self, episode: Episode) -> list[int]:
+    def _learnt(self, example: Example) -> list[int]:
         if self.settings.detours:
-            return episode.chosen
-        steps = zip(episode.chosen, episode.turn_numbers, strict=True)
-        return [0 if episode.turns[number][1].record.get("detour") else move for move, number in steps]
+            return example.chosen
+        steps = zip(example.chosen, example.turn_numbers, strict=True)
+        return [0 if example.turns[number][1].record.get("detour") else move for move, number in steps]
 
-    def _worded(self, batch: Sequence[Episode]) -> list[tuple[Script, Labelled]]:
+    def _worded(self, batch: Sequence[Example]) -> list[tuple[Script, Labelled]]:
         """The turns whose words are learnt in this step. Rare acts are picked more often."""
         turns = [turn for each in batch for turn in each.turns]
         weights = torch.tensor([max(self._rarity.get(label(act), 0) for act in turn.acts) + 1e-9 for _, turn in turns])
@@ -150,7 +150,7 @@ class ActModel(Model[S, Episode]):
         picked = torch.multinomial(weights, min(_WORDED_A_BATCH, len(turns)), generator=generator)
         return [turns[number] for number in picked.tolist()]
 
-    def _deliberate(self, batch: Sequence[Episode], steps: Unrolled, turns: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+    def _deliberate(self, batch: Sequence[Example], steps: Unrolled, turns: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         """In training: the context [N, H] that each step is chosen from, and a subclass's own terms of the loss."""
         return self.network.context(steps.before), {}
 
@@ -191,13 +191,14 @@ class ActModel(Model[S, Episode]):
 
     def _compose(self, table: Table, at: Position, going: Sequence[Draft], play: NegotiatorPlay) -> None:
         """Add steps to each draft until its turn ends."""
+        floor = self.floor
         for step in range(_LONGEST_TURN):
             moves = self._next_moves(table, at, going, play, opening=not step)
             read = [draft.add(self.acts.inventory[move]) for draft, move in zip(going, moves.tolist(), strict=True)]
-            if not self.floor:
+            if floor is None:
                 return
             at = self.network.advance(table, at, moves.new_tensor(read))
-            odds = self.floor(self.network.context(at)).squeeze(1).tolist()
+            odds = floor(self.network.context(at)).squeeze(1).tolist()
             if not (rows := [row for row, move in enumerate(read) if move and going[row].goes_on(odds[row])]):
                 return
             going, at = [going[row] for row in rows], at.take(moves.new_tensor(rows))

@@ -91,11 +91,11 @@ def _candidates(script: Script, turn: Labelled) -> Iterator[tuple[str, list[str]
 
 
 class Wording(BaseModel, frozen=True):
-    params: dict[str, dict[str, int]]
+    params: Mapping[str, Mapping[str, int]]
     """A span names its parameter, but not its act or slot: how often each placeholder held a parameter's value."""
     phrases: dict[str, dict[str, dict[str, int]]]
     """By placeholder and value, how often each phrase was said."""
-    courtesies: dict[str, dict[str, int]]
+    courtesies: Mapping[str, Mapping[str, int]]
     """How often which asides came before a turn's first step, or after its last."""
     labels: list[str]
     """Each role's number, with each act that it says."""

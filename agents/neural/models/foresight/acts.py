@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from ...data import Data
 from ..acts.choice import Draft
-from ..acts.episodes import Episode
+from ..acts.examples import Example
 from ..acts.goals import Goals
 from ..acts.model import ActModel
 from ..acts.scorer import GAIN, Acts, Inventory
@@ -67,7 +67,7 @@ class ActForesight(ActModel[ForesightSettings]):
         extra = self.schema.extra
         return super()._voice() if "wording" in extra else Phrasebook(self.acts.inventory, extra["acts"])
 
-    def _deliberate(self, batch: Sequence[Episode], steps: Unrolled, turns: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+    def _deliberate(self, batch: Sequence[Example], steps: Unrolled, turns: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         return self.network.context(steps.before), self.network.losses(steps, [each.outcome for each in batch])
 
     def _choose(

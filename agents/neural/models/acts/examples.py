@@ -16,7 +16,7 @@ from .tracker import Step
 from .wording import Script
 
 
-class Episode(NamedTuple):
+class Example(NamedTuple):
     history: list[Step]
     chosen: list[int]
     """For each step, the move that its speaker chose; 0 where there is none to learn."""
@@ -38,26 +38,26 @@ def scripted(dialogue: Dialogue, roles: Mapping[str, int]) -> list[tuple[Script,
     return turns
 
 
-def listed_episode(dialogue: Dialogue, goals: Goals, acts: Acts) -> Episode:
+def listed_example(dialogue: Dialogue, goals: Goals, acts: Acts) -> Example:
     turns = scripted(dialogue, goals.roles)
     steps = [(step, number) for number, (_, turn) in enumerate(turns) for step in acts.steps([(turn.role, turn.acts)])]
     history, numbers = [step for step, _ in steps], [number for _, number in steps]
-    return Episode(
+    return Example(
         history, [step.said for step in history], numbers, goals.both(dialogue), None, turns, dialogue["outcome"]
     )
 
 
-def pointing_episode(dialogue: Dialogue, goals: Goals, acts: Acts, pointers: Pointers, task: Task) -> Episode:
+def pointing_example(dialogue: Dialogue, goals: Goals, acts: Acts, pointers: Pointers, task: Task) -> Example:
     turns, known = scripted(dialogue, goals.roles), []
-    episode = Episode([], [], [], np.zeros((2, goals.width), np.int8), None, turns, dialogue["outcome"])
+    example = Example([], [], [], np.zeros((2, goals.width), np.int8), None, turns, dialogue["outcome"])
     numbers = (number for number, (_, turn) in enumerate(turns) for _ in moves_of(turn.role, turn.acts))
     for (side, move), number in zip(pointers.replay(task, dialogue), numbers, strict=True):
         for step in acts.nearest([side.talk.as_heard(move)]):
-            episode.history.append(step)
-            episode.chosen.append(acts.numbers.get(chosen, 0) if (chosen := side.as_chosen(move)) else 0)
-            episode.turn_numbers.append(number)
+            example.history.append(step)
+            example.chosen.append(acts.numbers.get(chosen, 0) if (chosen := side.as_chosen(move)) else 0)
+            example.turn_numbers.append(number)
             known.append(side.signs())
-    return episode._replace(known=np.array(known))
+    return example._replace(known=np.array(known))
 
 
 def pointed_moves(pointers: Pointers, task: Task, dialogues: Sequence[Dialogue]) -> tuple[list[list[Move]], set[Move]]:
