@@ -1,6 +1,7 @@
 """What `verify` checks by the author's own PDDL over the whole tables: moves, look-ups, feasibility and points."""
 
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from ..pddl.world import World
 from ..record import CallRecord, Dialogue, act_records, recorded_act
 from ..task import Wrong
 from .setting import Setting
+
+_Known = tuple[bytes, tuple[str, ...], int]
+"""A goal's vector, other facts and seed."""
 
 
 class TableCheck:
@@ -47,16 +51,25 @@ class TableCheck:
             for turn in dialogue["turns"]:
                 for act in map(recorded_act, act_records(turn)):
                     state = world.rules.after[state, act] if act.kind == "move" else state
+            closed = state if dialogue["outcome"] in ("agreed", "invalid") else None
             goals = (dialogue["goals"][role] for role in world.sources.roles)
-            own = tuple((*goal["facts"], *goal.get("other_facts", ()), goal.get("seed")) for goal in goals)
-            self._goals = dialogue["goals"]
-            for key, value in self._fields[state, dialogue["outcome"] in ("agreed", "invalid"), own].items():
+            known = tuple((bytes(g["vector"]), tuple(g.get("other_facts", ())), g.get("seed", 0)) for g in goals)
+            for key, value in self._fields[closed, known].items():
                 if dialogue.get(key) != value:
                     raise Wrong(f"its '{key}' should be {value}")
 
-    def _outcome_fields(self, key: tuple[State, bool, object]) -> dict[str, object]:
-        secrets = [self._world.sources.secrets(role, self._goals) for role in (0, 1)]
-        return self._world.outcome_fields(key[0] if key[1] else None, secrets)
+    def _outcome_fields(self, key: tuple[State | None, tuple[_Known, ...]]) -> dict[str, object]:
+        world = self._world
+        goals: Goals = {
+            role: {
+                "facts": list(compress(names, bits)),
+                "vector": list(bits),
+                "other_facts": list(others),
+                "seed": seed,
+            }
+            for (role, names), (bits, others, seed) in zip(world.vectors.items(), key[1], strict=True)
+        }
+        return world.outcome_fields(key[0], [world.sources.secrets(role, goals) for role in (0, 1)])
 
     def _check_turns(self, dialogue: Dialogue, setting: Setting) -> None:
         position = setting.position(dialogue["goals"])

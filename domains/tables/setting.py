@@ -45,9 +45,9 @@ class Setting(World):
         lookups: tuple[list[Lookup], list[Lookup]],
         words: Mapping[str, Sequence[str]],
     ) -> None:
+        """The first binder is the planner's. The second uses every private fact, and only to tell `feasible`."""
         super().__init__(negotiation, sources, lambda: rules, points)
         binder, self._knowing_binder = binders
-        """The second may use every private fact, as it only tells whether a deal is possible."""
         self.binder = binder
         self.lookups = lookups
         self.situations = Situations(rules)
