@@ -103,7 +103,8 @@ def time_web(corpus: str | Path, domain: str | Path = "restaurant") -> dict[str,
         "plots under a new filter": "/plots?outcome=disagreed",
         "filtered page, with its count": "/?outcome=disagreed&shortest=9",
         "dialogue page": "/dialogues/1",
-        "search with no match": "/?text=no+such+words",
+        "search with no match": "/?text=zebra",
+        "search for a phrase, with its count": "/?text=you+would",
     }
     with _serving(corpus) as server:
         timings = {"start": server.start, "first page": server.timed(lambda: server.ask("/", whole=False))}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from ..runtime.errors import MAX_NUMBER
@@ -77,14 +77,14 @@ class Filter:
 
     @classmethod
     def from_query(cls, query: Mapping[str, str], has: Sequence[str] = ()) -> "Filter":
-        texts = {name: query.get(name, "").strip().lower() for name in _CHOICES}
+        texts: dict[str, Any] = {name: query.get(name, "").strip().lower() for name in _CHOICES}
         for name, known in (("mark", MARKS), ("feasible", FEASIBLE)):
             if texts[name] and texts[name] not in known:
                 raise Refusal(400, f"'{name}' must be one of: {', '.join(known)}.")
         if len(text := query.get("text", "").strip()) > MAX_SEARCH:
             raise Refusal(400, f"A search may hold at most {MAX_SEARCH} characters.")
-        lengths = {name: whole_number(query, name) for name in ("shortest", "longest")}
-        return cls(text, **texts, **lengths, has=tuple(dict.fromkeys(map(Has.parse, has))))  # pyright: ignore[reportArgumentType]
+        lengths: dict[str, Any] = {name: whole_number(query, name) for name in ("shortest", "longest")}
+        return cls(text, **texts, **lengths, has=tuple(dict.fromkeys(map(Has.parse, has))))
 
     @property
     def query(self) -> list[tuple[str, str]]:
@@ -106,7 +106,7 @@ class Filter:
     @cached_property
     def conditions(self) -> list[Condition]:
         """All but the search."""
-        conditions = [each.covers for each in self.has]
+        conditions: list[Condition] = [each.covers for each in self.has]
         conditions += (_named(kind, value) for kind in _CHOICES if (value := getattr(self, kind)))
         if (self.shortest, self.longest) != (None, None):
             conditions.append(

@@ -122,7 +122,7 @@ def _message(task: Task, said: Said, role: int, labels: Mapping[Act, str]) -> Me
     own = said.speaker == role
     if not said.understood:
         return Message(own, said.text, "Not understood", understood=False)
-    if said.act in labels:
+    if said.act and said.act in labels:
         return Message(own, labels[said.act], picked=True)
     return Message(own, said.text, f"Taken as: {_words(task, role, said.acts)}" if own and said.read else "")
 

@@ -23,7 +23,7 @@ _PLAIN = {
 }
 _BEFORE, _AFTER = 30, 160
 _FIRST_GOALS = 2_000
-"""These are all put in words, for the sentences that depend on several facts."""
+"""These are all put in words, for the sentences that do not depend on a fact."""
 
 
 def fold(text: str) -> str:
@@ -51,13 +51,15 @@ _read_goal = msgspec.json.Decoder(GoalRecord).decode
 class _GoalSearch:
     """Tells whether a goal, put in words, holds a text.
 
-    That takes long, and goals with the same facts use the same words. So while some word of the text has stood in
-    no goal, only those goals are put in words that could bring a new one.
+    That takes long, and a goal's words come from the task's files, from its own record, or from what Foretalk says
+    of its facts. So while some word of the text is in neither the files nor any goal so far, only those goals are
+    put in words that could bring it.
     """
 
     def __init__(self, text: str, task: Task) -> None:
         self._text, self._task = text, task
-        self._unseen = set(re.findall("[a-z]+", text))
+        files = fold("\0".join(task.files.values()))
+        self._unseen = {word for word in re.findall("[a-z]+", text) if word not in files}
         self._worded = 0
         self._ever: dict[str, set[str]] = {}
         self._always: dict[str, set[str]] = {}

@@ -113,7 +113,7 @@ def passages(dialogue: Dialogue, task: Task | None) -> Iterator[Passage]:
         texts = [turn["text"], *acts(turn), *turn.get("results", ())]
         texts += (text for call in turn.get("calls", ()) for text in _cells(call_table(call)))
         texts += (str(recorded_act(step)) for step in turn.get("plan", ()))
-        texts += (turn.get("broke"), turn.get("why", {}).get("sentence"), pairs(turn.get("state", {})))
+        texts += (turn.get("broke", ""), turn.get("why", {}).get("sentence", ""), pairs(turn.get("state", {})))
         yield from (Passage(turn["role"], text, position) for text in texts if text)
     for role, goal in dialogue["goals"].items():
         yield from goal_passages(task, role, goal)
