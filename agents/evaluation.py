@@ -18,6 +18,7 @@ from ..runtime.errors import ForetalkError, check_count, check_real
 from ..runtime.workers import spread
 from ..simulator import Comparison, Result, referees
 from ..simulator.match import trained_on
+from ..simulator.personas import Personas
 from ..simulator.protocol import Player
 from ..simulator.referee import DEFAULT_SEED, MAX_TURNS, Referee
 from ..simulator.runs import KEEP, simulate
@@ -91,6 +92,7 @@ class _Setting:
         understanding: Understanding | str | None,
         trials: int,
         timeout: float | None,
+        personas: bool,
     ) -> None:
         self._max_turns = check_count("the turn limit", max_turns, least=1)
         self.trials = check_count("the number of trials", trials, least=1)
@@ -101,7 +103,7 @@ class _Setting:
         self.role = 0 if role is None else self.domain.role_number(role)
         self._scenarios = None if scenarios is None else read_scenarios(self.domain, scenarios)
         self.n = count_dialogues(n, self._scenarios)
-        self._understanding = understanding
+        self._understanding, self._personas = understanding, personas
 
     def specs(self, agent: Spec | None, user: Spec | None) -> list[tuple[Spec, int]]:
         """Both sides' SPECs, each with its role."""
@@ -121,7 +123,9 @@ class _Setting:
             seed = DEFAULT_SEED
             while any(trained_on(entrant.player.agent, self.domain.name, seed) for entrant in entrants):
                 seed += 1
-        return make_referee(self.domain, seed, self._max_turns, self._scenarios, self._understanding)
+        referee = make_referee(self.domain, seed, self._max_turns, self._scenarios, self._understanding)
+        referee.personas = Personas(self.domain, 1 - self.role, referee.seed) if self._personas else None
+        return referee
 
 
 def selfplay(
@@ -132,6 +136,7 @@ def selfplay(
     role: str | None = None,
     n: int | None = None,
     trials: int = 1,
+    personas: bool = False,
     seed: int | None = None,
     scenarios: str | Path | None = None,
     max_turns: int = MAX_TURNS,
@@ -149,10 +154,10 @@ def selfplay(
 ) -> Result:
     """Play `agent`, in `role` or else the first role, against `user`, with a referee that checks every deal.
 
-    A side that is not named is `planner`. Each of `n` scenarios is played `trials` times. The result holds the first
-    `keep` transcripts and, with `table`, each dialogue's measures.
+    A side that is not named is `planner`. Each of `n` scenarios is played `trials` times. With `personas`, the user
+    has one in each. The result holds the first `keep` transcripts and, with `table`, each dialogue's measures.
     """
-    setting = _Setting(domain, role, n, scenarios, max_turns, understanding, trials, timeout)
+    setting = _Setting(domain, role, n, scenarios, max_turns, understanding, trials, timeout, personas)
     reads = None if scenarios is None else Path(scenarios)
     destination = None if output is None else Destination(Path(output), force, resume, shard_size, reads)
     if destination:
@@ -194,6 +199,7 @@ def compare(
     role: str | None = None,
     n: int | None = None,
     trials: int = 1,
+    personas: bool = False,
     seed: int | None = None,
     scenarios: str | Path | None = None,
     max_turns: int = MAX_TURNS,
@@ -207,7 +213,7 @@ def compare(
 
     A mapping gives the agents names. `output` is a folder for each agent's transcripts.
     """
-    setting = _Setting(domain, role, n, scenarios, max_turns, understanding, trials, timeout)
+    setting = _Setting(domain, role, n, scenarios, max_turns, understanding, trials, timeout, personas)
     folder = None if output is None else Path(output).absolute()
     field = labelled(agents)
     given = {label or (spec.lower() if isinstance(spec, str) else None) for label, spec in field}

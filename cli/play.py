@@ -44,6 +44,7 @@ def _run_options(command: Callable[..., Any]) -> Callable[..., Any]:
         _role,
         options.count("How many scenarios.  [default: 1000, or one for each supplied scenario]"),
         _trials,
+        click.option("--personas", is_flag=True, help="Give the user one of the domain's personas in each scenario."),
         click.option("--seed", type=click.IntRange(0), metavar="S", help="[default: 1000003, unlike generate's]"),
         options.scenarios,
         click.option("--max-turns", type=click.IntRange(1), default=40, show_default=True, metavar="N"),

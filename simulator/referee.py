@@ -17,6 +17,7 @@ from ..domains.view import Reply, Speech, Turn
 from ..planner import Act
 from ..runtime.memo import Memo
 from .episode import Episode, Payoff, Said
+from .personas import Personas
 from .scoring import Frontier, Verdict, weigh
 
 DEFAULT_SEED = 1_000_003
@@ -67,6 +68,8 @@ class Referee(ABC, Generic[E]):
         self.roles: tuple[str, str] = domain.roles
         self.seed = seed
         self.max_turns = max_turns
+        self.personas: Personas | None = None
+        """Set it before any dialogue begins, and the user has a persona in each."""
 
     @abstractmethod
     def episodes(self, numbers: range) -> list[E]:
@@ -120,12 +123,16 @@ class Referee(ABC, Generic[E]):
         return outcome
 
     def episode(self, number: int) -> E:
-        return self.episodes(range(number, number + 1))[0]
+        return self.begin(range(number, number + 1))[0]
 
     def begin(self, scenarios: Sequence[int]) -> list[E]:
         """A dialogue for each of these numbers, in any order. A number that comes again is a further trial."""
-        if isinstance(scenarios, range):
-            return self.episodes(scenarios)
+        episodes = self.episodes(scenarios) if isinstance(scenarios, range) else self._scattered(scenarios)
+        if self.personas:
+            self.personas.assign(episodes)
+        return episodes
+
+    def _scattered(self, scenarios: Sequence[int]) -> list[E]:
         places = defaultdict[int, list[int]](list)
         for position, number in enumerate(scenarios):
             places[number].append(position)
@@ -139,7 +146,16 @@ class Referee(ABC, Generic[E]):
 
     def hear(self, episodes: Sequence[E], replies: Sequence[Reply]) -> None:
         """Judge the speaker's reply in each dialogue."""
-        self.judge(episodes, [reply if type(reply) is Speech else _speeches[reply] for reply in replies])
+        speeches = [reply if type(reply) is Speech else _speeches[reply] for reply in replies]
+        if self.personas:
+            rest = []
+            for episode, speech in zip(episodes, speeches, strict=True):
+                if speech.acts and not speech.text and (said := self.personas.act_out(episode, speech.acts)):
+                    self.repeat(episode, said)
+                else:
+                    rest.append((episode, speech))
+            episodes, speeches = [episode for episode, _ in rest], [speech for _, speech in rest]
+        self.judge(episodes, speeches)
 
     def note(self, episode: E, said: Said, outcome: Outcome | None = None, mover: int | None = None) -> None:
         """Add a turn, with the outcome if it ends the dialogue.
@@ -196,6 +212,8 @@ class Referee(ABC, Generic[E]):
     def verdict(self, episode: E) -> Verdict:
         """The scores, rewards and first fault of a finished dialogue."""
         if episode.verdict is None:
+            if episode.outcome == "agreed":  # Over a large table, a side can find a deal that no planner tried.
+                episode.feasible = True
             payoffs = self.payoffs(episode)
             episode.verdict = weigh(episode, payoffs, None if payoffs[0].score is None else self.frontier(episode))
         return episode.verdict
@@ -222,7 +240,7 @@ class Referee(ABC, Generic[E]):
             "goals": self.goal_records(episode),
             "turns": self.turn_records(episode),
             "outcome": episode.outcome or "unlabelled",
-            "feasible": episode.feasible,
+            "feasible": episode.feasible or episode.outcome == "agreed",
         }
         if episode.error:
             record["error"] = episode.error

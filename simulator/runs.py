@@ -108,6 +108,8 @@ def simulate(
     limit = None if timeout is None or math.isinf(timeout) else timeout  # JSON has no infinity.
     options = {"n": n, "seed": referee.seed, "max_turns": referee.max_turns, "timeout": limit}
     meta = referee.describe(options | ({"trials": trials} if trials > 1 else {}))
+    if referee.personas:
+        meta["options"]["personas"] = True
     options = dict(meta["options"])
     meta["options"].update({name: side.identity() for name, side in sides.items()})
     tally, kept, size = Tally(), [], _in_step(n, trials, agent, user)

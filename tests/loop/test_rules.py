@@ -126,3 +126,22 @@ def test_a_dialogue_restored_at_any_turn_is_the_same_dialogue(name):
         twin.step({at: replies[at]})
         assert twin.record(at) == loop.record(at)
         assert previewed.acts in [said.acts for said in loop.episodes[at].said[-2:]]
+
+
+def test_a_user_talks_as_its_persona_would_and_results_are_grouped_by_it(tmp_path):
+    result = selfplay("booking", role="desk", n=60, seed=2, personas=True, output=tmp_path / "c.jsonl")
+    assert corpus.verify(tmp_path / "c.jsonl").problems == []
+    assert result.outcomes["agreed"] + result.outcomes["disagreed"] == 60
+    turns = {value: group.estimates["turns"].value for value, group in result.groups["persona.volunteers"].items()}
+    assert turns["everything"] < turns["little"]
+    for played, generated in zip(result.dialogues, corpus.dialogues("booking", 60, seed=2), strict=True):
+        persona, said = played["goals"]["caller"]["persona"], played["turns"][::2]
+        assert persona.items() <= generated["goals"]["caller"]["persona"].items()
+        assert "persona" not in played["goals"]["desk"]
+        if persona["questions"] == "no":
+            assert all(act["name"] != "aside:question" for turn in said for act in act_records(turn))
+    user = Script(*["?!"] * 180)
+    told = selfplay("booking", user=user, role="desk", n=20, seed=2, personas=True).dialogues
+    assert ["Be chatty." in view.goal.text for view in user.views[:20]] == [
+        each["goals"]["caller"]["persona"]["manner"] == "chatty" for each in told
+    ]
