@@ -7,7 +7,7 @@ import queue
 import secrets
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -87,6 +87,8 @@ class Partners:
         self._questions = {name: queue.SimpleQueue[_Question | None]() for name in study.partners}
         self._answers: dict[int, asyncio.Task[bool]] = {}
         self._impatient: dict[int, asyncio.Event] = {}
+        self._dropped = Counter[int]()
+        """By dialogue, the replies to messages that were taken back. An agent that keeps state must forget those."""
         for name, questions in self._questions.items():
             caller = study.partners[name].caller
             threading.Thread(target=_answer_questions, args=(caller, questions), daemon=True).start()
@@ -117,7 +119,9 @@ class Partners:
                     return True
             if sitting and sitting.agents_turn:
                 await self._speak(sitting)
-                await self.run(self._study.save, sitting)  # Only now, or a second tab would show the reply early.
+                # Only now, or a second tab would show the reply early.
+                if not await self.run(self._study.save, sitting):
+                    self._dropped[sitting.row.number] += 1
             return True
         except ForetalkError as error:
             _log.warning("%s", error)
@@ -133,6 +137,8 @@ class Partners:
                 await self.run(sitting.give_stock_answer)
             else:
                 question, asked = _Question(await self.run(sitting.loop.view, 0), Future()), True
+                if dropped := self._dropped[sitting.row.number]:
+                    vars(question.view)["dialogue_id"] += f"-{dropped}"
                 self._questions[agent].put(question)
                 await self.run(sitting.hear_agent, await asyncio.wrap_future(question.reply))
         took = time.monotonic() - began

@@ -197,14 +197,15 @@ class Store:
             *(participant, position, agent, _json(Transcript(turns=[], statements={})), _now()),
         )
 
-    def save(self, row: Row, transcript: Transcript, record: Dialogue | None, turns: int) -> None:
-        """Does nothing if the dialogue has moved on since `row` was read."""
+    def save(self, row: Row, transcript: Transcript, record: Dialogue | None, turns: int) -> bool:
+        """Returns False, and does nothing, if the dialogue has moved on since `row` was read."""
         ending = (_json(record), turns, _now()) if record else (None, None, None)
         self._run(
             "UPDATE dialogues SET transcript = ?, record = ?, turns = ?, ended = ?, saves = saves + 1 "
             "WHERE number = ? AND saves = ?",
             *(_json(transcript), *ending, row.number, row.saves),
         )
+        return self._run("SELECT changes()") == [(1,)]
 
     def rate(self, row: Row, rating: int | None, comment: str) -> None:
         self._run("UPDATE dialogues SET rating = ?, comment = ? WHERE number = ?", rating, comment, row.number)

@@ -165,11 +165,12 @@ class Study:
         own, everyones = self._store.played(participant), self._store.played()
         return min(self.partners, key=lambda name: (own.get(name, 0), everyones.get(name, 0), secrets.randbits(32)))
 
-    def save(self, sitting: Sitting) -> None:
+    def save(self, sitting: Sitting) -> bool:
+        """Returns False, and does nothing, if the dialogue has moved on since it was read."""
         record = sitting.loop.record(0) if sitting.episode.outcome else None
         if record:
             record["id"] = f"{self.domain.name}-human-{sitting.row.number}"  # The referee's own id holds the seed.
-        self._store.save(sitting.row, sitting.transcript(), record, sitting.episode.length)
+        return self._store.save(sitting.row, sitting.transcript(), record, sitting.episode.length)
 
     def rate(self, row: Row, rating: int | None, comment: str) -> None:
         self._store.rate(row, rating, comment)

@@ -103,10 +103,11 @@ def test_a_reading_can_be_corrected_until_the_agent_has_answered(study, monkeypa
 
 
 def test_a_reply_to_a_message_that_was_taken_back_is_dropped(study):
-    asked, release = threading.Event(), threading.Event()
+    asked, release, ids = threading.Event(), threading.Event(), []
 
     class Slow(Passing):
         def reply(self, view):
+            ids.append(view.dialogue_id)
             if self.heard:
                 asked.set()
                 release.wait(30)
@@ -120,6 +121,7 @@ def test_a_reply_to_a_message_that_was_taken_back_is_dropped(study):
     visitor.post("/mean", step=page.all('name="step" value="(.*?)"')[0], choice=1)
     release.set()
     assert "Tuesday" in visitor.settle(visitor.settle(visitor.get())).messages[1]
+    assert len(ids) == len(set(ids)) == 3
 
 
 def test_the_reason_is_shown_and_greetings_cost_no_try(study):
