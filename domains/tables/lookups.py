@@ -38,7 +38,7 @@ class Lookup(ABC):
         self.parameters = parameters
         self.tests = set(tests)
         """An act whose precondition tests one of these predicates needs the look-up."""
-        self._heads = Memo(self._head)
+        self._heads = Memo(self._head, 1 << 13)
 
     @abstractmethod
     def wanted(self, on_table: Mapping[str, list[str]], named: Mapping[str, list[str]]) -> list[dict[str, str]]:
