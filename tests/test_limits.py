@@ -55,7 +55,7 @@ TOO_LARGE = {
         "action 'leave' takes the task past the limit of 2,000,000 ground effects",
     ),
     "private facts": (
-        edited(days(60), predicate("(big ?a ?b ?c ?d - day)"), ("needs: {", "big: {pick: 1}\n      needs: {")),
+        edited(days(60), predicate("(big ?a ?b ?c - day)"), ("needs: {", "big: {pick: 1}\n      needs: {")),
         "'big' takes the domain past the limit of 10,000 private facts",
     ),
     "brackets": (edited(leave(precondition="(not " * 50_000)), "domain.pddl:12: brackets nest deeper"),
