@@ -106,7 +106,7 @@ def rank() -> None:
         print(f"{name:36}{mean(gains[name])}")
 
 
-def field(n: int = 60, seed: int = 2, players: list[str] | None = None) -> None:
+def field(n: int = 100, seed: int = 2, players: list[str] | None = None) -> None:
     """Each scenario in both roles against each of the five. The interval is over scenarios."""
     for name in players or ["planner", *BEST]:
         gains = [
@@ -124,7 +124,7 @@ def speed() -> None:
         print(f"{name:36}{sum(turns) / sum(seconds):10,.0f} turns/s")
     with tempfile.TemporaryDirectory() as folder:
         start = time.process_time()
-        (path,) = corpus.generate(TASK, Path(folder, "job.jsonl"), 100_000, seed=3, workers=1)
+        (path,) = corpus.generate(TASK, Path(folder, "job.jsonl"), 200_000, seed=3, workers=1)
         seconds = time.process_time() - start
         with open(path, "rb") as lines:
             print(f"{'planner':36}{sum(line.count(b'role') for line in lines) / seconds:10,.0f} turns/s")

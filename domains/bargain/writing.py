@@ -28,7 +28,7 @@ from .rules import Rules
 from .scenarios import draw
 from .setting import Drawn, Setting
 
-VARIANTS = 16
+VARIANTS = 8
 """The wordings that a corpus has of each offer, and of each thing that is said before one."""
 _CELLS = 1 << 20
 """About this many points and guesses are held at once."""
@@ -136,15 +136,14 @@ class Encoder:
                 (self._offers, table[-size:], variants[1]),
             )
         )
-        return [
-            offer.alone if talk is None else talk.alone if offer is None else self._both(talk, offer)  # pyright: ignore[reportOptionalMemberAccess]
-            for talk, offer in zip(talks, offers, strict=True)
-        ]
-
-    def _both(self, talk: _Part, offer: _Part) -> bytes:
-        shift = talk.length
-        spans = offer.spans % tuple([shift + offset for offset in offer.offsets])
-        return b"".join((talk.text, offer.text, talk.spans, spans, talk.acts, offer.acts))
+        said = []
+        for talk, offer in zip(talks, offers, strict=True):
+            if talk is None or offer is None:
+                said.append((talk or offer).alone)  # pyright: ignore[reportOptionalMemberAccess]
+                continue
+            (_, opening, shift, listed, marks, _), (_, ending, _, rest, spans, offsets) = talk, offer
+            said.append(b"".join((opening, ending, marks, spans % tuple(map(shift.__add__, offsets)), listed, rest)))
+        return said
 
     def _part(self, is_offer: bool, key: bytes) -> _Part | None:
         *codes, _ = np.frombuffer(key, "<i2").tolist()

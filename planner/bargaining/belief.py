@@ -34,7 +34,7 @@ _WASTEFUL_OFFER = np.int16(4 * BIT)
 """The most that one offer counts against a guess."""
 _UNEVEN_OFFER = (BIT, 6 * BIT)
 """For a role that talks about its needs, as people do, and for one that only makes offers."""
-_CELLS = 1 << 15
+_CELLS = 1 << 16
 """Guesses are weighed in blocks of this size, which stay in the processor's cache."""
 
 
