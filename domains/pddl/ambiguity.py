@@ -1,7 +1,9 @@
 """Wording that does not tell the listener which act was meant."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ...planner.play import Played
@@ -11,6 +13,11 @@ from ...runtime.memo import Memo
 from ..speaking.parsing import Match, TurnMatcher
 from ..speaking.phrasing import Clause, Cue
 from .ground import GroundDomain
+
+
+_CLOSELY_READ = 3
+_FULLY_READ = 30
+"""Of each action's acts, so many get all their tries, and so many get every template read. The rest get one."""
 
 
 class Ambiguity(NamedTuple):
@@ -30,11 +37,15 @@ def find_ambiguities(
     """
     matchers = [TurnMatcher(domain.phrasing, role) for role in (0, 1)]
 
+    sampled = Counter[tuple[int, str]]()
+
     def misreadings(said: tuple[int, Act]) -> list[tuple[str, Match]]:
         role, act = said
+        sampled[role, act.name] += 1
+        texts = _sample(domain, role, act, tries if sampled[role, act.name] <= _CLOSELY_READ else 2)
         found = {
             reading[0][:2]: (text, reading[0])
-            for text in dict.fromkeys(_sample(domain, role, act, tries))
+            for text in dict.fromkeys(texts if sampled[role, act.name] <= _FULLY_READ else islice(texts, 2))
             for reading in matchers[role].readings(text)
             if len(reading) == 1
         }

@@ -1,4 +1,4 @@
-"""What `{d.name}` can stand for: a table's column, a form that the domain writes, or a date as an adverb."""
+"""What `{d.name}` can stand for: a table's column, a form that the domain writes, or one built in for dates and times."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -47,7 +47,7 @@ def _on(value: str, words: Sequence[str]) -> list[Way]:
     return ways
 
 
-def _day(value: str, words: Sequence[str]) -> list[Way]:
+def _whole(value: str, words: Sequence[str]) -> list[Way]:
     return [Way(word, 0, len(word)) for word in words]
 
 
@@ -60,4 +60,14 @@ def _spoken(typed: Form) -> Form:
     return Form(typed.name, ways, typed.width, typed)
 
 
-DATE_FORMS = {form.name: _spoken(form) for form in (Form("on", _on, 2), Form("day", _day))}
+def _hour(value: str, words: Sequence[str]) -> list[Way]:
+    """Also "7" and "seven", which say a time only after a word such as "at"."""
+    bare = [word.removesuffix(" o'clock") for word in words if word.endswith(" o'clock")]
+    return _whole(value, [*words, *bare * 2])
+
+
+BUILT_IN = {
+    "date": {form.name: _spoken(form) for form in (Form("on", _on, 2), Form("day", _whole))},
+    "time": {"hour": Form("hour", _hour, 2)},
+}
+"""By the kind of a scale."""

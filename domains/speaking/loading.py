@@ -11,7 +11,7 @@ from ..details.detail import SHAPES, Detail
 from ..details.rules import Details
 from ..document import Document
 from ..tables.scales import read_amount, read_scale
-from .forms import DATE_FORMS, IT, column, written
+from .forms import BUILT_IN, IT, column, written
 from .personas import TRAITS, Weights
 from .phrasing import AFTER, AND, ANSWER, CONTINUED, MAX_MOVES, Cue, Phrasing
 from .scope import STOCK, Parameters, Scope, Written, named, stock
@@ -141,8 +141,8 @@ def _forms(spec: WordingSections, details: Details, objects: Objects, document: 
     firsts = {kind: objects.members(kind)[:1] for kind in objects.types}
     firsts |= {detail.kind: list(detail.words)[:1] for detail in details.by_name.values()}
     for kind, values in firsts.items():
-        if values and (amount := read_amount(values[0])) and amount.kind == "date":
-            found[kind] = DATE_FORMS | found.get(kind, {})
+        if values and (amount := read_amount(values[0])) and amount.kind in BUILT_IN:
+            found[kind] = BUILT_IN[amount.kind] | found.get(kind, {})
     for name, forms in spec.forms.items():
         detail = details.by_name.get(name)
         if not detail and name not in objects.types:

@@ -45,7 +45,7 @@ phrases:
   a-place: ["a good {food} {place}", "somewhere that does {food} food", "a {place} that serves {food} food", "a decent {food} restaurant"]
   in-area: ["in the {area}", "in the {area} of town", "around the {area}", "somewhere in the {area}"]
   at-price: ["in the {price} price range", "on the {price} side", "in the {price} range"]
-  at-time: ["at {time}", "at {time}", "at {time}", "around {time}", "at about {time}", "for {time}"]
+  at-time: ["at {time}", "at {time.hour}", "at {time.hour}", "around {time.hour}", "at about {time.hour}", "for {time}"]
   for-party: [" for {people.party}", ""]
   under-name: [" under {first_name} {last_name}", " under the name {first_name} {last_name}", " in the name of {first_name} {last_name}", " for {first_name} {last_name}", "", ""]
   their-name: [" under {first_name} {last_name}", " in the name of {last_name}", "", ""]
@@ -59,6 +59,7 @@ phrases:
   no: ["No,", "No, sorry,", "Sorry,", "Hmm, no,", "I'm afraid", "Ah,", "Unfortunately", "Nope,"]
   oops: ["Sorry,", "Oh, wait,", "No, hang on,", "Actually,", "Oops,", "My mistake,", "Sorry, I got that wrong,", "Scratch that,", "What am I saying,"]
   by-the-way: ["By the way,", "Quick question,", "Before I forget,", "Just wondering,", "One thing first,", "Oh, and", "While I have you,", "Out of interest,"]
+  landmark: [Victoria Park, Central Station, Castle Hill, Market Square, the Grand Hotel, Queen Street, Northgate, the Royal Theatre, Riverside Walk, Old Town]
   their-party: [" for {people.covers}", ""]
   full: [fully booked, full, booked up, completely full, all booked, solidly booked]
   would-it: [Would that work?, Would that suit you?, Is that any good?, Shall I take it?, How does that sound?, Any use to you?, Could you manage that?, Do you want it?, Would you like that instead?]
@@ -98,7 +99,7 @@ roles:
       ask-for + name-date + name-time:
         - "{want-to} {book} at {venue}{slot}{please}."
         - "{can-i} {book}{slot} at {venue}?"
-        - "{want} {table} at {venue}{slot}{under-name}."
+        - "{want} {table} at {venue}{under-name}{slot}."
         - "{Is there|Do you have|Have you got} {a table|anything|space} at {venue}{slot}?"
         - "{venue}, {date.day}, {time}{, {people.heads}|}{please}."
         - "{Please book|Book|Please reserve} {venue}{slot}."
@@ -160,11 +161,11 @@ roles:
         - "{yes} {see if they can do|ask them for|book it for} {time}{please}."
       choose + name-date + name-time:
         - "{great}, {I'd like|we'll have|please get me|I need} {table} there{slot}."
-        - "{yes} {book|reserve|try} {venue}{slot}{under-name}."
+        - "{yes} {book|reserve|try} {venue}{under-name}{slot}."
         - "That {sounds-good}. {Do they have|Is there|Can they do} a table{slot}?"
         - "{can-you} {book|reserve} {it|that one|{venue}}{slot}?"
       name-date:
-        - "{want} {table}{for-party} {on-date}{if-so}."
+        - "{want} {table}{for-party}{under-name} {on-date}{if-so}."
         - "{can-i} {book} {on-date}{for-party}?"
         - "{want-to} {book}{ somewhere|} {on-date}{for-party}."
         - "{Is there|Do you have|Have you got} {anything|a table} {free|available} {on-date}?"
@@ -193,7 +194,7 @@ roles:
       name-date + name-time:
         - "{want} {table}{slot}."
         - "{can-i} {book}{slot}?"
-        - "{want-to} {book}{slot}{under-name}."
+        - "{want-to} {book}{under-name}{slot}."
         - "{Is there|Do you have} {anything|a table}{slot}?"
       name-date + name-time continued:
         - "{It's|That's|It would be|We want it|I need it} {when}."
@@ -213,10 +214,10 @@ roles:
         - "{want} {table}{for-party} {at-time}{if-so}."
         - "{can-i} {book}{for-party} {at-time}?"
         - "{want-to} {book}{ somewhere|} {at-time}{for-party}."
-        - "{want} {table}{for-party}, {time}{ sharp|}{under-name}."
+        - "{want} {table}{under-name} {at-time}{for-party}."
         - "{Is there|Do you have} {anything|a table} {free|available} {at-time}?"
       name-time continued:
-        - "{We'd|I'd} like to {come|eat|arrive|be seated} {at|around|at about} {time}."
+        - "{We'd|I'd} like to {come|eat|arrive|be seated} {at|around|at about} {time.hour}."
         - "{The time|The slot} {I have in mind|we want|I'm after} is {time}."
         - "{^time} {would be ideal|would be good|suits us best|is what I had in mind}."
       name-time after ask-time:
@@ -226,7 +227,8 @@ roles:
         - "{^time} {would be best|would be ideal|suits us|should be fine|works for me|if they have it}."
         - "{Is {time}|Would {time} be} {possible|available|free}?"
         - "{^time}, for {people.party}."
-        - "{We can be there|I can get there|We should arrive} {at|by|for} {time}."
+        - "{Around|Some time around|Ideally at|Close to|Say} {time.hour}{ or so|}."
+        - "{We can be there|I can get there|We should arrive} {at|by} {time.hour}."
       name-time after refuse decline-time:
         - "{What|How} about {time}{ instead| then|}?"
         - "{can-you} {try|check|see about} {time}{ instead|}?"
@@ -286,6 +288,8 @@ roles:
         - "{full-name} {is the name|is my name|here|speaking}{, in case you need it|}."
         - "{Make it|Book it|Save it|Hold it|It's a booking} for {full-name}{ if you would| please|}."
         - "{I'm called|I'm known as|They know me as|It goes under|I'm booking for} {full-name}{ by the way| if you need that|}."
+        - "{It's|The table is|The booking is|That's} {for|under} {full-name}{,| and it's|} for {people.party}."
+        - "{full-name}{,|} {party of|table for} {people}."
         - "{My|The} first name{ is|'s} {first_name}."
         - "{You can call me|I go by|People call me} {first_name}."
         - "{My|The} {last name|surname|family name} is {last_name}."
@@ -306,7 +310,10 @@ roles:
         - "{It's|I'm|My name is|That's|The name is|Under|Put it under|Book it under|Please use} {first_name} {last_name}."
         - "{sure}, {it's |my name is |}{first_name} {last_name}."
         - "{first_name} {last_name}{, please|, thanks|, spelled how it sounds|, that's me}."
+        - "{It's for|That's for|Put down|It'll be|Maybe use} {full-name} {if that's OK|I suppose|this time|and that's me|as usual}."
         - "{First name|My first name is} {first_name}, {last name|surname} {last_name}."
+        - "{first_name}."
+        - "{last_name}."
         - "{It's |That's |I'm |}{first_name}."
         - "{It's |That's |That would be |}{last_name}."
         - "{It's |That's |Yes, it's |Use |Try |Sure, |}{phone}."
@@ -347,6 +354,11 @@ roles:
       aside:question paying:
         - "{by-the-way} {can I pay by card|is a deposit needed|is service included|can the bill be split|do you charge for booking}?"
         - "I have a {voucher|gift card|10 percent discount code}. {Can I use it|Will that be accepted}?"
+      aside:question getting there:
+        - "{We'll be coming from|I'm setting off from|We're staying near|I'll be driving in from} {landmark}. {Is that far|How long would that take|Is there a bus}?"
+        - "{by-the-way} {is anything on your list|will it be|would we be} {close to|near|within walking distance of} {landmark}?"
+      aside:question hours:
+        - "{by-the-way} {are you|is this line} open {at weekends|on bank holidays|over Easter|all through August|around Christmas}?"
       aside:question dress:
         - "{by-the-way} {is there a dress code|do I need to dress up|are jeans acceptable|how formal will it be}?"
       aside:question dogs:
@@ -455,6 +467,11 @@ roles:
         - "{What|Which|Whose} name {shall|should} I {put it under|put down|give the restaurant|use}?"
         - "{And who|Who} {am I speaking to|is the booking for|shall I say is coming}?"
         - "{To hold the table|To book that|To finish off}, {I need|I'll need|I just need} your {name|first and last name|full name}."
+      detail:ask first_name:
+        - "{Could|Can|May} I {have|take} your first name{please}?"
+        - "{Let's start with|First I need} your first name."
+      detail:ask last_name:
+        - "{And|And what's|Could I have} your {surname|last name|family name}?"
       detail:ask first_name last_name phone:
         - "{Could|Can|May} I {have|take|get} {a|your} name and {phone |contact |}number{please}?"
         - "{To hold the table|To book that}, {I need|I'll need} your name and a number{ to reach you on|}."
@@ -504,6 +521,10 @@ roles:
         - "{That's up to the restaurant|Each place has its own rules on timing}, so {it's best to give them a quick call|do ask them on the day}."
       aside:answer paying:
         - "{I don't deal with payments|Nothing about the bill comes through me}, so {you'd have to ask them|I couldn't say}."
+      aside:answer getting there:
+        - "{I don't have a map here|I'm no good with directions}, {I'm afraid|sorry}, {only the addresses|so do look it up first}."
+      aside:answer hours:
+        - "{I don't have our holiday hours to hand|The rota isn't out yet}, so {I couldn't say|do try us nearer the time}."
       aside:answer dress:
         - "{There's no note of a dress code here|I don't have that information}, {though smart casual is usually safe|so wear what you like to go out in}."
       aside:answer dogs:
