@@ -14,7 +14,6 @@ from ..speaking.parsing import Match, TurnMatcher
 from ..speaking.phrasing import Clause, Cue
 from .ground import GroundDomain
 
-
 _CLOSELY_READ = 3
 _FULLY_READ = 30
 """Of each action's acts, so many get all their tries, and so many get every template read. The rest get one."""
