@@ -1,4 +1,4 @@
-"""What `{d.name}` can stand for: a table's column, a form that the domain writes, or one built in for dates and times."""
+"""What `{d.name}` can stand for: a column, a form that the domain writes, or a built-in one."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -13,7 +13,7 @@ roles:
       hiker-shares: {chance: 0.6}
     meanings:
       hiker-needs: "You cannot do without {s}."
-      hiker-likes: {when: (not (hiker-needs ?s)), true: "You would like {s}."}
+      hiker-likes: {when: "(not (hiker-needs ?s))", true: "You would like {s}."}
       hiker-shares:
         true: If you both need the same thing, offer to split it.
         false: Half of a thing that you need is no use, so do not offer to split it.
@@ -99,7 +99,7 @@ roles:
       angler-bargains: {chance: 0.6}
     meanings:
       angler-needs: "You cannot do without {s}."
-      angler-likes: {when: (not (angler-needs ?s)), true: "You would like {s}."}
+      angler-likes: {when: "(not (angler-needs ?s))", true: "You would like {s}."}
       angler-shares:
         true: If the hiker offers to split what you need, agree.
         false: Half of what you need is no use, so refuse to split it.
