@@ -68,7 +68,9 @@ class Details:
         for detail in self.of(1 - role):
             wanted.setdefault(detail.needed_by, []).append(detail.called)
         return lines + [
-            f"Get the {', '.join(some)} before: {', '.join(sorted(by))}." for by, some in wanted.items() if by
+            f"Ask for the {_listed(some, 'and')} before you {_listed(sorted(actions), 'or').replace('-', ' ')}."
+            for actions, some in wanted.items()
+            if actions
         ]
 
     def missing(self, told: Told, action: str) -> list[str]:
@@ -122,3 +124,7 @@ class Details:
             if not self.by_name[name].same(state[name], own[name]):
                 broke = f"({name} {own[name]})"
         return Ruling(told if state is told.state and asked == told.asked else Told(state, asked), None, broke)
+
+
+def _listed(words: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

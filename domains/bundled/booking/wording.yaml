@@ -62,10 +62,10 @@ phrases:
   landmark: [Victoria Park, Central Station, Castle Hill, Market Square, the Grand Hotel, Queen Street, Northgate, the Royal Theatre, Riverside Walk, Old Town]
   their-party: [" for {people.covers}", ""]
   full: [fully booked, full, booked up, completely full, all booked, solidly booked]
-  would-it: [Would that work?, Would that suit you?, Is that any good?, Shall I take it?, How does that sound?, Any use to you?, Could you manage that?, Do you want it?, Would you like that instead?]
+  would-it: ["Would that work?", "Would that suit you?", "Is that any good?", "Shall I take it?", "How does that sound?", "Any use to you?", "Could you manage that?", "Do you want it?", "Would you like that instead?"]
   about-it: ["It serves {venue.food} food", "They do {venue.food} cooking", "It's in the {venue.area}", "You'll find it at {venue.address}", "It's over in the {venue.area} of town", "Their kitchen is {venue.food}"]
-  what-else: [Is there another time you could do?, What other time would suit you?, Would you like to try a different time?, Shall I try something else?, Can you be flexible at all?, Do you have a second choice?]
-  drop-wish: [Shall I widen the search?, Could you be flexible on that?, Would something else do?, Do you want me to try without one of those?, Is there anything you could drop?]
+  what-else: ["Is there another time you could do?", "What other time would suit you?", "Would you like to try a different time?", "Shall I try something else?", "Can you be flexible at all?", "Do you have a second choice?"]
+  drop-wish: ["Shall I widen the search?", "Could you be flexible on that?", "Would something else do?", "Do you want me to try without one of those?", "Is there anything you could drop?"]
 
 roles:
   caller:

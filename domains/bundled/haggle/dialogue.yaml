@@ -3,10 +3,9 @@ ends-when: (over)
 roles:
   buyer:
     about: >-
-      You want to buy a used bicycle as cheaply as you can. Ask its price, then haggle. Prices run from $100 to $180
-      in steps of $10. Each offer must beat your last one and stay below the asking price. You may call an offer final
-      as you make it, or later. The other side can then only take it or leave it. You score the dollars that you save
-      on your limit.
+      Buy a used bicycle as cheaply as you can: you score what you save on your limit. Ask its price, then offer $100
+      to $180 in steps of $10, each time more, but below the asking price. Either of you may call a price final, and
+      the other must then take it or leave it.
     private:
       budget: {one-of: [p120, p130, p140, p150, p160, p170, p180]}
       buyer-hopes: {one-of: [p100, p110, p120]}
@@ -125,10 +124,9 @@ roles:
         - "That's over my budget, so I'll find another bike."
   seller:
     about: >-
-      You want to sell your used bicycle for as much as you can. Name a price when asked, then haggle. Prices run
-      from $100 to $180 in steps of $10. Each new price must be below your last one and above the buyer's offer.
-      You may call a price final as you name it, or later. The other side can then only take it or leave it. You score
-      the dollars that you get above your limit.
+      Sell your used bicycle for as much as you can: you score what you get above your limit. Name prices from $100 to
+      $180 in steps of $10, each time less, but above the buyer's offer. Either of you may call a price final, and the
+      other must then take it or leave it.
     private:
       reserve: {one-of: [p110, p120, p130, p140, p150, p160]}
       seller-hopes: {one-of: [p160, p170, p180]}
