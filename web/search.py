@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -22,6 +21,8 @@ _PLAIN = {
     **dict.fromkeys(range(0x2010, 0x2015), "-"),
 }
 _BEFORE, _AFTER = 30, 160
+_RETOLD = (b'"corrections"', b'"splits"')
+"""Beside goals, the page puts only these keys in words that their records do not hold."""
 _FIRST_GOALS = 2_000
 """These are all put in words, for the sentences that do not depend on a fact."""
 
@@ -72,7 +73,7 @@ class _GoalSearch:
         facts = {*goal["facts"], *goal.get("other_facts", ())}
         ever, always = self._ever.setdefault(role, set()), self._always.setdefault(role, set(facts))
         is_familiar = self._worded > _FIRST_GOALS and always <= facts <= ever
-        if is_familiar and any(not _may_hold(written, word.encode()) for word in self._unseen):
+        if is_familiar and self._unseen and not _may_hold(written, map(str.encode, self._unseen)):
             return False
         ever |= facts
         always &= facts
@@ -82,35 +83,38 @@ class _GoalSearch:
         return self._text in words
 
 
-def _may_hold(json: bytes, word: bytes) -> bool:
-    return not json.isascii() or word in json.lower() or (b"\\" in json and b"\\u" in json)
+def _may_hold(json: bytes, words: Iterable[bytes]) -> bool:
+    """False only if some word is surely not written in it."""
+    if not json.isascii() or (b"\\" in json and b"\\u" in json):
+        return True
+    return all(map(json.lower().__contains__, words))
 
 
 class Search:
     def __init__(self, text: str, task: Task | None) -> None:
         self._text, self._task = fold(text), task
-        self._word = max(re.findall("[a-z0-9]+", self._text), key=len, default="").encode()
+        self._words = re.findall(b"[a-z0-9]+", self._text.encode(errors="replace"))
         self._goals = task and _GoalSearch(self._text, task)
 
-    def _holds(self, some: Iterator[Passage]) -> bool:
-        return self._text in fold("\0".join([passage.text for passage in some]))
-
     def among(self, block: bytes, members: int, parse: Callable[[bytes, int], Dialogue]) -> int:
-        """Those of a block's `members` that hold the text. `parse` takes a line and its position.
-
-        Only goals in words are not written in a record, so a line that lacks the text's longest word is not parsed.
-        """
-        in_goals = None
-        with suppress(ValueError, RecursionError):
-            in_goals = self._among_goals(block, members)
-        if in_goals is not None and not _may_hold(block, self._word):
-            return in_goals
-        found = in_goals or 0
+        """Those of a block's `members` that hold the text. `parse` takes a line and its position."""
+        found, is_plain = 0, not any(key in block for key in _RETOLD)
+        try:
+            found, task = self._among_goals(block, members), None
+        except (ValueError, RecursionError):  # Only the full decoder can read its goals.
+            is_plain, task = False, self._task
+        if is_plain and not _may_hold(block, self._words):
+            return found
+        left = members & ~found
         for position, line in enumerate(lines_of(block)):
-            if (members & ~found) >> position & 1 and (in_goals is None or _may_hold(line, self._word)):
-                task = self._task if in_goals is None else None
-                found |= self._holds(passages(parse(line, position), task)) << position
+            if left >> position & 1 and (not is_plain or _may_hold(line, self._words)):
+                found |= self._is_in(parse(line, position), task) << position
         return found
+
+    def _is_in(self, dialogue: Dialogue, task: Task | None) -> bool:
+        if self._text in fold("\0".join([turn["text"] for turn in dialogue["turns"]])):
+            return True
+        return self._text in fold("\0".join([passage.text for passage in passages(dialogue, task)]))
 
     def _among_goals(self, block: bytes, members: int) -> int:
         if self._goals is None:
