@@ -14,7 +14,7 @@ from ..domains.record import Dialogue
 from ..runtime.errors import ForetalkError
 from ..runtime.lines import MAX_LINE_BYTES, file_kind
 
-BLOCK_BYTES = 1 << 21
+BLOCK_BYTES = 1 << 19
 
 _CURSORS = 3
 
