@@ -248,7 +248,7 @@ class BatchEnv:
             self._lookups.setdefault(position, []).append(read)
             too_many = len(self._lookups[position]) > MAX_LOOKUPS
             return Failure(f"looked things up more than {MAX_LOOKUPS} times in one turn") if too_many else None
-        if lookups := self._lookups and self._lookups.pop(position, None):
+        if lookups := self._lookups.pop(position, None):
             return read._replace(calls=tuple(call for each in lookups for call in each))
         return read if read.acts else read.text
 
