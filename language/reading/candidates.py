@@ -94,7 +94,9 @@ class Weigher:
             if not acts or not (profile := self.profiles.get(name)):
                 continue
             binding = self.choices(acts).bind(parsed, named, profile.parameters)
-            wrong = conflicts(profile, binding, agreed)
+            wrong = [
+                each for each in conflicts(profile, binding, agreed) if not self._may_be_agreed(each, profile, agreed)
+            ]
             likeness = float((profile.vectors @ parsed.vector).max())
             overlap = min(1.5, sum(cosine * profile.words.get(word, 0) for word, cosine in like.items()))
             case = Case(
@@ -112,7 +114,7 @@ class Weigher:
                 support *= 0.3 if echo.clause.cut.asks else 0.55
             if support >= (least or _enough(case, stance)):
                 score = support + 0.5 * likeness + 0.15 * overlap + _for_values(profile, binding, stance, agreed)
-                score -= 0.3 * (stance == Stance.PROPOSE and bool(profile.musts) and profile.musts.isdisjoint(like))
+                score -= 0.3 * (stance not in _OPPOSITES and bool(profile.musts) and profile.musts.isdisjoint(like))
                 candidate = Candidate(profile, binding, support, score, bool(wrong))
                 if flaw := missing_value(parsed, profile, binding, wrong):
                     found.append(candidate._replace(flaw=flaw))
@@ -121,6 +123,20 @@ class Weigher:
                 else:
                     found.append(candidate._replace(flaw=self._other_matter(case, stance, like, allowed)))
         return sorted(found, key=lambda each: -each.score)
+
+    def _may_be_agreed(self, named: Named, profile: Profile, agreed: _Agreed) -> bool:
+        """Whether a bare number that was taken for something else is the agreed time: "I have you down for 9"."""
+        quantity = named.mention.quantity
+        if (
+            not quantity
+            or quantity.kind != "number"
+            or any(each.family in named.mention.families for each in profile.parameters)
+        ):
+            return False
+        times = (name for name, senses in self.values.senses.items() if "time" in senses)
+        return any(
+            quantity.minutes & self.values.minutes.get(value, set()) for name in times for value in agreed.get(name, ())
+        )
 
     def _pays(self, profile: Profile) -> bool:
         return profile.closes and any("money" in self.values.senses.get(each.family, ()) for each in profile.parameters)
@@ -200,7 +216,9 @@ def _support(case: Case, likeness: float) -> tuple[Stance, float]:
     is_usual = all(each.move in (*profile.usual, *COURTESIES) for each in case.parsed.clauses)
     needed = _SAME_WORDING
     if opposite is not None:  # One word can turn a yes into a no, and it hardly moves the vector.
-        is_doubtful = opposite > 0.3 or case.parsed.substance[-1].cut.asks or case.pays
+        is_doubtful = (
+            opposite > 0.3 or case.chances[profile.stance] < 0.15 or case.parsed.substance[-1].cut.asks or case.pays
+        )
         needed = _SAME_WORDS if is_doubtful else needed + 0.03
     return stance, max(supports[stance], likeness if is_usual and likeness >= needed else 0.0)
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from operator import itemgetter
 
 from ...domains import Domain
@@ -141,12 +142,13 @@ class TemplateReader:
     def _parse(self, said: tuple[int, str, _Known]) -> list[tuple[Match, ...]]:
         role, text, told = said
         known = {name: self._candidates(name, text, dict(told).get(name)) for name in self._open}
-        for delivery in TRAITS["delivery"] if self._domain.phrasing.personas[role] else ["clean"]:
+        deliveries = TRAITS["delivery"] if self._domain.phrasing.personas[role] else ["clean"]
+        for delivery in deliveries:
             if parses := self._matchers[role, str, delivery].readings(text, known):
                 return parses
-        for fold in (_SPACING, _ALL_BUT_QUESTIONS if "?" in text else _PUNCTUATION):
+        for fold, delivery in product((_SPACING, _ALL_BUT_QUESTIONS if "?" in text else _PUNCTUATION), deliveries):
             folded = fold(text)
-            parses = self._matchers[role, fold, "clean"].readings(folded, known) if folded else []
+            parses = self._matchers[role, fold, delivery].readings(folded, known) if folded else []
             at = fold.offsets(text) if parses else []
             traced = [tuple(_traced(match, at) for match in parse) for parse in parses]
             if kept := [parse for parse in traced if all(self._keeps_numbers(text, match) for match in parse)]:

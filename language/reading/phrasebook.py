@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .moves import Move
+from .tokens import tokenize
 
 FOLDER = Path(__file__).with_name("lines")
 
@@ -23,6 +24,11 @@ def written_lines() -> Iterator[tuple[frozenset[Move], str]]:
             elif row and not row.startswith("# "):
                 yield from ((section, line) for line in row.split(" | "))
 
+
+INTERJECTIONS = {
+    token.word for moves, line in written_lines() if moves == {Move.OK} for token in tokenize(line.replace("|", " "))
+} | {"yes"}
+"""The words that a mere "okay" is made of."""
 
 PHRASEBOOK = {
     "chat": [line for moves, line in written_lines() if Move.CHAT in moves and not {"{", "#"} & set(line)][::2]

@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import Enum
+from functools import reduce
+from operator import and_, itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ...domains import Domain
 from ...planner.condition import bits
+from ...planner.negotiation import Negotiation
 from ...planner.search.masks import union
 from ...planner.task import Operator, Task
 from .binding import Parameter, cues
@@ -37,10 +40,10 @@ class Stance(Enum):
 
 _BY_NAME = {
     Stance.YES: "accept agree grant confirm allow approve concede yield take buy sell pay book sign give yes",
-    Stance.NO: "refuse decline reject deny forbid object pass no none",
+    Stance.NO: "refuse decline reject deny forbid object pass no turndown",
     Stance.PROPOSE: "offer propose suggest request counter bid",
     Stance.INSIST: "insist hold",
-    Stance.LEAVE: "leave quit withdraw walk hang",
+    Stance.LEAVE: "leave quit withdraw walk hangup giveup",
     Stance.CLOSE: "thank close bye goodbye",
 }
 """What an action's name says of it. It counts as much as half of the wordings."""
@@ -106,6 +109,7 @@ def learn_profiles(domain: Domain, parser: Parser) -> list[dict[str, Profile]]:
     words = [{name: _words(name, some) for name, some in each.items()} for each in samples]
     users = [Counter(word for some in each.values() for word in some) for each in words]
     everyday, actions = load_network().everyday, sum(map(len, samples))
+    deal = _deal_facts(domain.negotiation)
     profiles: list[dict[str, Profile]] = [{}, {}]
     for role, negotiator in enumerate(domain.negotiation.roles):
         operators = (domain.negotiation.task.operators[number] for number in negotiator.operators)
@@ -114,7 +118,16 @@ def learn_profiles(domain: Domain, parser: Parser) -> list[dict[str, Profile]]:
         for name in filter(chosen.__contains__, samples[role]):
             some, own = samples[role][name], words[role][name]
             parameters = _parameters(domain, parser, chosen[name], some)
-            stances, closes = _stances(domain, chosen[name], parameters, some)
+            adds, needs = _adds(chosen[name]), chosen[name].precondition.true
+            closes, ends = bool(adds & deal), bool(adds & domain.negotiation.ends.mentioned())
+            chooses = any(each.is_chosen for each in parameters)
+            stances = _stances(
+                _votes(name, some),
+                chooses=chooses,
+                closes=closes,
+                ends=ends,
+                after_deal=bool(needs & deal and not adds & deal),
+            )
             moves = Counter(move for each in some for move in {clause.move for clause in each.parsed.clauses})
             shared = {word for other in words[1 - role].values() for word, share in other.items() if share >= _OFTEN}
             rare = {word for word in own if users[0][word] + users[1][word] <= max(4, actions / 3)}
@@ -159,36 +172,45 @@ def _weight(share: float, users: int, everyday: int) -> float:
     return min(1.0, 0.6 + share) / users**0.7 * (0.4 if everyday > _GENERAL else 1.0)
 
 
-def _stances(
-    domain: Domain, operator: Operator, parameters: Sequence[Parameter], samples: Sequence[Sample]
-) -> tuple[dict[Stance, float], bool]:
-    negotiation, task = domain.negotiation, domain.negotiation.task
-    adds = _adds(operator)
-    goal = task.goal.polarity()[0]
-    closes, ends = bool(adds & goal & ~negotiation.ends.mentioned()), bool(adds & negotiation.ends.mentioned())
-    votes: Counter[Stance] = Counter()
+def _deal_facts(negotiation: Negotiation) -> int:
+    """The facts that make a deal, but for one such as "over" that every ending makes true."""
+    goal, ends = negotiation.task.goal.polarity()[0], negotiation.ends.mentioned()
+    endings = [adds for adds in map(_adds, negotiation.task.operators) if adds & ends]
+    return goal & ~reduce(and_, endings, ends) or goal
+
+
+def _votes(name: str, samples: Sequence[Sample]) -> dict[Stance, float]:
+    """How much speaks for each stance: the share of the wordings that take it, and the action's name."""
+    votes = dict.fromkeys(Stance, 0.0)
     for each in samples:
-        chances = stance_chances(each.parsed.clauses)
-        votes[max(chances, key=lambda stance: chances[stance] * _PRECEDENCE.get(stance, 1))] += 1 / len(samples)  # pyright: ignore
-    name = re.split("[-_]", operator.act.name)
+        chances = [
+            (chance * _PRECEDENCE.get(stance, 1), stance)
+            for stance, chance in stance_chances(each.parsed.clauses).items()
+        ]
+        votes[max(chances, key=itemgetter(0))[1]] += 1 / len(samples)
+    first, *rest = re.split("[-_]", name)
     for stance, names in _BY_NAME.items():
-        if (name[0] in names.split() and name[1:2] != ["up"]) or (stance, name[-1]) in (
-            (Stance.LEAVE, "up"),
-            (Stance.NO, "none"),
-        ):
-            votes[stance] += 1.0 if stance == Stance.NO else 0.5  # pyright: ignore
-    if any(each.is_chosen for each in parameters):
-        return {Stance.PROPOSE: 1.0}, closes
-    if operator.precondition.true & goal and ends:
-        return {Stance.CLOSE: 1.0}, False
-    if closes and votes.most_common(1)[0][0] not in (Stance.NO, Stance.CLOSE):
-        return {Stance.YES: 1.0}, True
-    if ends and votes[Stance.CLOSE] + votes[Stance.YES] < 0.5 * votes.total():
-        votes[Stance.LEAVE] += 0.5  # pyright: ignore
-        del votes[Stance.CLOSE], votes[Stance.PROPOSE], votes[Stance.TELL]
-    del votes[min(Stance.YES, Stance.NO, key=votes.__getitem__)]
+        if (first + "up" * (rest[:1] == ["up"]) + "down" * (rest[:1] == ["down"])) in names.split():
+            votes[stance] += 1.0 if stance == Stance.NO else 0.5
+    return votes
+
+
+def _stances(
+    votes: dict[Stance, float], *, chooses: bool, closes: bool, ends: bool, after_deal: bool
+) -> dict[Stance, float]:
+    """An action's stances. What it does in the PDDL counts before its votes."""
+    likeliest = max(votes, key=votes.__getitem__)
+    if chooses and not (closes and likeliest == Stance.YES):
+        return {Stance.PROPOSE: 1.0}
+    if ends and after_deal:
+        return {Stance.CLOSE: 1.0}
+    if closes and likeliest not in (Stance.NO, Stance.CLOSE):
+        return {Stance.YES: 1.0}
+    if ends and votes[Stance.CLOSE] + votes[Stance.YES] < 0.5 * sum(votes.values()):
+        votes = votes | {Stance.LEAVE: votes[Stance.LEAVE] + 0.5, Stance.CLOSE: 0, Stance.PROPOSE: 0, Stance.TELL: 0}
+    votes = votes | {min(Stance.YES, Stance.NO, key=votes.__getitem__): 0}
     most = max(votes.values())
-    return {stance: (count / most) ** 0.25 for stance, count in votes.items() if count >= most / 3}, closes
+    return {stance: (count / most) ** 0.25 for stance, count in votes.items() if count >= most / 3}
 
 
 def _parameters(domain: Domain, parser: Parser, operator: Operator, samples: Sequence[Sample]) -> list[Parameter]:

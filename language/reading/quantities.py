@@ -13,25 +13,8 @@ NUMBERS = {word: i for i, word in enumerate(_SMALL.split())} | {w: 20 + 10 * i f
 _SCALES = {"hundred": 100, "thousand": 1000, "grand": 1000, "million": 1_000_000}
 _NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
 _HALVES = {"am": 0, "pm": 12, "morning": 0, "afternoon": 12, "evening": 12, "night": 12, "tonight": 12}
-_CURRENCIES = frozenset(
-    [
-        "$",
-        "€",
-        "£",
-        "dollar",
-        "dollars",
-        "buck",
-        "bucks",
-        "euro",
-        "euros",
-        "pound",
-        "pounds",
-        "quid",
-        "usd",
-        "eur",
-        "gbp",
-    ]
-)
+_CURRENCIES = {"$", "\u20ac", "\u00a3", "quid", "usd", "eur", "gbp"}
+_CURRENCIES |= {name + ending for name in ("dollar", "buck", "euro", "pound") for ending in ("", "s")}
 _PEOPLE = frozenset(["people", "person", "persons", "guest", "guests", "adult", "adults", "individuals", "pax"])
 _COMPANY = frozenset(
     {"adult", "child", "children", "kid", "friend", "colleague", "other", "guest", "wife", "husband", "partner"}
@@ -39,46 +22,12 @@ _COMPANY = frozenset(
 )
 _LENGTHS = {"second": 1 / 60, "sec": 1 / 60, "minute": 1, "min": 1, "hour": 60, "hr": 60, "day": 1440, "night": 1440}
 _LENGTHS |= {"week": 10_080, "month": 43_200, "year": 525_600}
-_BEFORE_ONE = frozenset(
-    [
-        ".",
-        ",",
-        "?",
-        "!",
-        "for",
-        "at",
-        "of",
-        "around",
-        "about",
-        "just",
-        "only",
-        "to",
-        "make",
-        "it",
-        "and",
-        "you",
-        "me",
-        "take",
-        "get",
-        "keep",
-    ]
-)
+_BEFORE_ONE = {*".,?!", "for", "at", "of", "around", "about", "just", "only", "to", "and"}
+_BEFORE_ONE |= {"make", "it", "you", "me", "take", "get", "keep"}
+"""After any other word, "one" is a pronoun."""
 _PHONE_DIGITS = 7
-WORDS = (
-    *_CURRENCIES,
-    *_PEOPLE,
-    *NUMBERS,
-    *_SCALES,
-    *_NAMED_HOURS,
-    *_HALVES,
-    *WEEKDAYS,
-    *MONTHS,
-    "half",
-    "quarter",
-    "past",
-    "oclock",
-    "tomorrow",
-)
+WORDS = {*_CURRENCIES, *_PEOPLE, *NUMBERS, *_SCALES, *_NAMED_HOURS, *_HALVES, *WEEKDAYS, *MONTHS}
+WORDS |= {"half", "quarter", "past", "oclock", "tomorrow"}
 
 
 class Quantity(NamedTuple):

@@ -16,6 +16,7 @@ _OPENERS = word_set("but because although however unless provided providing assu
 _BEFORE_IF = word_set("wondering wonder see check know ask mind what ok sure as even only out me us and tell confirm")
 _SUBJECTS = word_set("i we it that there you how what let")
 _NEW_SUBJECTS = word_set("they their your its will")
+_ADDRESSES = word_set("sir madam ma am miss mate my good dear friend buddy pal man boss love neighbour neighbor please")
 _TERMS = word_set("condition understanding proviso assumption")
 _VERBS = word_set("am is are will would can could have do need want about works sounds")
 _QUESTIONS = {(verb, who) for verb in word_set("can could would shall may do") for who in ("i", "we", "you")}
@@ -63,7 +64,11 @@ def split(words: Sequence[str], whole: Sequence[tuple[int, int]] = ()) -> list[C
     for at, word in enumerate([*words, "."]):
         is_mark = (word in _STOPS or word == ",") and at not in inside
         if at > start and (is_mark or (at not in inside and _opens(words, start, at, at in named))):
-            cuts.append(Cut(start, at, sentence, contrasts, word == "?"))
+            # In "At 7, sir?" the question mark is the first clause's.
+            is_tail = bool(cuts) and cuts[-1].sentence == sentence and _ADDRESSES.issuperset(words[start:at])
+            if word == "?" and is_tail:
+                cuts[-1] = cuts[-1]._replace(asks=True)
+            cuts.append(Cut(start, at, sentence, contrasts, word == "?" and not is_tail))
             start = at
         is_link = at == start and at not in named and word in _LINKS and words[at : at + 2] != ["so", "long"]
         contrasts |= at == start and word in _CONTRASTS

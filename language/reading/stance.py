@@ -8,6 +8,7 @@ from ...planner.task import Act
 from .clauses import Clause
 from .moves import COURTESIES, Move
 from .network import load_network
+from .phrasebook import INTERJECTIONS
 from .tokens import FUNCTION_WORDS, word_set
 
 _ASKING = word_set("can could would will shall may do does is are how what why where when")
@@ -17,6 +18,8 @@ _TERMS = re.compile(
     r"((only |even )?if|unless|provided|providing|assuming|supposing|except|[as][so] long as|subject to|pending"
     r"|on (\w+ )?(condition|understanding|proviso))\b"
 )
+_NO_YES = re.compile(r"\b(accept|agree) that (it|this|the|you|there) \w|^confirm (the|these|this|your) ")
+"""These grant a point or ask for a check, in the words of a yes."""
 _DECLINING = word_set("ok fine right good")
 """After a bare no, "that's ok" and "I'm good" are still a no."""
 _IN_PASSING = (*COURTESIES, Move.QUESTION, Move.OK, Move.YES, Move.DONE, Move.HAVE)
@@ -66,11 +69,15 @@ def assent(
     )
     best = 0.0
     for at, clause in enumerate(clauses):
-        if (clause.cut.asks and clause.words[0] not in _ASKING) or sets_terms(clause):
+        if (
+            (clause.cut.asks and clause.words[0] not in _ASKING)
+            or sets_terms(clause)
+            or _NO_YES.search(" ".join(clause.words))
+        ):
             continue
         firm = clause.chance(Move.YES, Move.DONE, Move.HAVE)
         firm += clause.chance(Move.PROPOSE, Move.CHANGE) if clause in endorsed else 0.0
-        weak = firm + clause.chances[Move.OK]
+        weak = firm + clause.chances[Move.OK] * INTERJECTIONS.issuperset(clause.words)
         if clause.cut.contrasts:  # "It's steep, but okay."
             firm = weak
         elif clause.words == ["yes"]:
@@ -89,8 +96,15 @@ def _doubt(
     """How far the `other` clause takes back the yes `at`. A firm yes says what it agrees to, as "okay" does not."""
     yes, clause, follows = clauses[at], clauses[other], other > at
     is_done = is_firm and yes.chances[Move.DONE] > 0.5
-    if sets_terms(clause):
+    if sets_terms(clause) or _NO_YES.search(" ".join(clause.words)):
         return 1.0
+    if (
+        other == len(clauses) - 1
+        and clause.words == ["please", "confirm"]
+        and Move.DONE not in usual
+        and yes.words == ["yes"]
+    ):
+        return 0.0
     reports = Move.DONE in usual or Move.HAVE in usual  # The action says that something is booked or to be had.
     if reports and not is_firm and follows and clause.move == Move.FILLER and len(clause.words) > 2:
         return 0.5  # "Sure, I can help with that."
@@ -165,7 +179,7 @@ def refusal(clauses: Sequence[Clause]) -> float:
         if clause.chances[Move.SORRY] > 0.5:
             doubt = max(
                 doubt,
-                strongest(later, Move.QUESTION, Move.HAVE, Move.PROPOSE, Move.OK),
+                strongest(later, Move.QUESTION, Move.HAVE, Move.OK),
                 strongest(later, Move.CHAT) / 2,
             )
         if clause.words == ["no"]:

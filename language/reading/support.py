@@ -19,6 +19,7 @@ _TAKING = word_set("take pay book reserve want like go let make put get give kee
 _LACKING = re.compile(
     r"\bno [a-z]|\bnot (have|allow|offer|serve|provide|know|need|accept) |\bnot (allowed|included|permitted)"
 )
+_HAS_IN_MIND = re.compile(r"\b(was|were) thinking\b|\bin mind$")
 _AT_STAKE = word_set("availability available room space slot seat way longer deal booking reservation can left")
 _REGRETS = (Move.NO, Move.LACK, Move.SORRY, Move.STALL)
 _PROMPTS = (Move.REQUEST, Move.ALTERNATIVES, Move.MORE)
@@ -98,6 +99,8 @@ def _propose(case: Case) -> float:
     weights = {move: weight for move, weight in _PUT_FORWARD.items() if move not in profile.usual - {Move.STALL}}
     if Move.INFORM in weights and any(each.mention.quantity for each in named):
         weights[Move.INFORM] = 0.6  # "It's 170."
+    if any(_HAS_IN_MIND.search(" ".join(each.clause.words)) for each in named):
+        del weights[Move.STALL]
     if case.chances[Stance.NO] > 0.7:
         weights.pop(Move.INFORM, None)  # "That's full, but there's a booth."
     put_forward = max(sum(p * weights.get(move, 1.0) for move, p in each.clause.chances.items()) for each in named)
@@ -105,6 +108,8 @@ def _propose(case: Case) -> float:
         put_forward *= 0.4 if named[0].mention.quantity else 0.65
     later = [each for each in clauses if each.cut.start >= named[-1].mention.end]
     others = [each for each in clauses if all(each is not some.clause for some in named)]
+    if profile.closes:
+        put_forward *= 1 - case.some(Move.CONDITION, Move.CHECK, Move.STALL, Move.REQUEST, Move.QUESTION)
     return put_forward * (1 - 0.6 * max(strongest(later, Move.LEAVE, Move.STALL), strongest(others, Move.DONE)))
 
 
@@ -118,6 +123,7 @@ def _ask(case: Case) -> float:
     usual = case.profile.usual
     asks = case.some(*_PROMPTS, Move.QUESTION, Move.PROPOSE, *usual & {Move.CHECK}) * case.on_topic
     prompts = 0.7 * max(case.some(*_PROMPTS) * (not usual.isdisjoint(_PROMPTS)), case.some(*usual & {Move.CHECK}))
+    prompts = max(prompts, 0.6 * case.some(*_PROMPTS) * (Move.QUESTION in usual))
     nods = all(each.chance(Move.OK, Move.FILLER, Move.THANK, Move.SORRY) > 0.5 for each in case.parsed.clauses)
     return max(asks, prompts, 0.55 * (nods and Move.MORE in usual)) * case.not_held_back
 
@@ -134,7 +140,7 @@ def _leave(case: Case) -> float:
     is_flat_no = any(map(denies, parsed.clauses)) and len(parsed.content) < 2 and not any(parsed.mentions.values())
     is_flat_no = is_flat_no and case.words.isdisjoint(set(parsed.content) - case.profile.words.keys())
     gone = max(case.chances[Stance.LEAVE], 0.7 * bye, no * max(0.65 * is_flat_no, 0.6 * case.on_topic, bye))
-    stays = strongest(parsed.substance[-1:], Move.ALTERNATIVES, Move.PROPOSE, Move.STALL)
+    stays = strongest(parsed.substance[-1:], Move.ALTERNATIVES, Move.PROPOSE, Move.STALL, Move.YES)
     return gone * (1 - max(stays, min(case.chances[Stance.YES], case.some(Move.YES, Move.DONE))))
 
 

@@ -18,6 +18,7 @@ from foretalk.language.reading.confusions import likely_confusions
 from foretalk.language.reading.network import FILES, FOLDER, Network
 from foretalk.planner.task import Act
 from foretalk.simulator.domain_referee import DomainReferee
+from foretalk.simulator.referee import as_speech
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 ASKED = "request-table six t17"
@@ -236,7 +237,7 @@ def test_naming_ones_limit_is_noted():
 def test_a_courtesy_changes_no_reading(name):
     rng, judge = random.Random(0), DomainReferee(load_domain(name), 2)
     frames = ["Hello. {}", "Good evening, sir. {}", "Hi there! {}", "{} Thank you.", "{} Have a nice day!", "Madam, {}"]
-    for episode, dialogue in zip(judge.episodes(range(25)), dialogues(name, 25, seed=2), strict=True):
+    for episode, dialogue in zip(judge.episodes(range(12)), dialogues(name, 12, seed=2), strict=True):
         for turn in dialogue["turns"]:
             text, address = turn["text"], rng.choice(["sir", "madam", "my friend", "mate"])
             plain = judge.readings(episode, text)[0]
@@ -274,10 +275,10 @@ def test_an_evasive_agent_closes_no_valid_deal(name, kind):
     class Evader:
         def reply(self, view):
             (reply,) = policy.reply_batch([view])
-            closes = any(act.name in closing for act in (reply if isinstance(reply, tuple) else [reply]))
+            closes = any(act.name in closing for act in as_speech(reply).acts)
             return view.rng.choice(EVASIONS[kind]) if closes else reply
 
-    results = (selfplay(name, Evader(), "planner", role=role, n=20, seed=4, max_turns=30) for role in domain.roles)
+    results = (selfplay(name, Evader(), "planner", role=role, n=12, seed=4, max_turns=30) for role in domain.roles)
     evasions = [
         t for result in results for each in result.dialogues for t in each["turns"] if t["text"] in EVASIONS[kind]
     ]

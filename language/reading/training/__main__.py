@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from ..moves import Move
 from ..network import FILES, FOLDER, LAYERS, Arrays, Encoder
+from ..tokens import word_set
 from .fitting import fit
 from .lessons import Lesson
 from .lines import written_lessons
@@ -18,9 +19,7 @@ from .shrinking import as_bytes, published_encoder
 
 _ENCODER_EPOCHS = 3
 _EPOCHS = 8
-_INVERTED = frozenset(
-    ["can", "could", "would", "will", "is", "are", "do", "does", "what", "how", "may", "shall", "any", "did"]
-)
+_INVERTED = word_set("can could would will is are do does what how may shall any did")
 
 
 def people_lessons(data: Path) -> list[Lesson]:
