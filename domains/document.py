@@ -23,7 +23,7 @@ def _hint(lines: list[str], opened: int, line: int) -> str:
         return ". A no-break space stands in an indent or after a colon; type a plain space"
     if any(re.match(r" *\t", each) for each in lines[opened : line + 1]):
         return ". Tabs stand in the indents here; indent with spaces alone"
-    if re.search(r"[{\[].*[ (]\?\w", "".join(lines[line : line + 1])):
+    if re.search(r"[{\[].*[ (]\?\w", "".join(lines[line : line + 1])[:1000]):
         return ". Inside {...} and [...], put quotes round a text that holds a variable such as ?x"
     return f". {QUOTE_HINT}" if "{" in "".join(lines[line : line + 1]) else ""
 

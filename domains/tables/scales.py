@@ -149,7 +149,7 @@ def read_scale(values: str | Sequence[str], place: Place, today: str | None = No
 
 
 def _steps(text: str, place: Place) -> list[Amount | None]:
-    found = _RANGE.fullmatch(text.strip())
+    found = _RANGE.fullmatch(" ".join(text.split())) if len(text) < 200 else None
     low, high = (read_amount(found[1]), read_amount(found[2])) if found else (None, None)
     if low and high and {low.kind, high.kind} == {"price", "number"}:
         low, high = (end._replace(kind="price", sign=low.sign or high.sign) for end in (low, high))
