@@ -124,7 +124,7 @@ class FreeText:
             if (
                 says_yes
                 and not any(map(is_question, naming))
-                and assent(clauses, naming) >= CLOSES
+                and assent(clauses, naming, strict=True) >= CLOSES
                 and not self._holds_back(terms)
             ):
                 return Reading.of([acts.ACCEPT], offer.spans)
@@ -181,7 +181,7 @@ class FreeText:
             else None
         )
         general = [clause for clause in clauses if not any(word.names for word in self._inside(clause))]
-        yes = assent(clauses) * (strongest(general, Move.YES, Move.OK, Move.DONE) > LIKELY)
+        yes = assent(clauses, strict=True) * (strongest(general, Move.YES, Move.OK, Move.DONE) > LIKELY)
         if yes >= CLOSES and not self._holds_back(()):
             if on_table:
                 return Reading.of([acts.ACCEPT], confidence=yes)
