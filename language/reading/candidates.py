@@ -114,7 +114,11 @@ class Weigher:
                 support *= 0.3 if echo.clause.cut.asks else 0.55
             if support >= (least or _enough(case, stance)):
                 score = support + 0.5 * likeness + 0.15 * overlap + _for_values(profile, binding, stance, agreed)
-                score -= 0.3 * (stance not in _OPPOSITES and bool(profile.musts) and profile.musts.isdisjoint(like))
+                score -= 0.3 * (
+                    not (stance in _OPPOSITES and len(profile.stances) == 1)
+                    and bool(profile.musts)
+                    and profile.musts.isdisjoint(like)
+                )
                 candidate = Candidate(profile, binding, support, score, bool(wrong))
                 if flaw := missing_value(parsed, profile, binding, wrong):
                     found.append(candidate._replace(flaw=flaw))
@@ -210,7 +214,9 @@ def _support(case: Case, likeness: float) -> tuple[Stance, float]:
         and not (profile.parameters or profile.closes or profile.stance == Stance.NO)
     ):
         # To bring up the matter of an action that has no values is to make it: "I'm a gold member".
-        in_earnest = case.some(Move.INFORM, Move.PROPOSE, Move.HAVE, Move.CONDITION, Move.DONE, Move.YES)
+        in_earnest = case.some(
+            Move.INFORM, Move.PROPOSE, Move.HAVE, Move.CONDITION, Move.DONE, Move.YES, *profile.usual & {Move.CHAT}
+        )
         supports[stance] = max(supports[stance], 0.7 * in_earnest * case.not_held_back)
     opposite = case.chances[_OPPOSITES[profile.stance]] if profile.stance in _OPPOSITES else None
     is_usual = all(each.move in (*profile.usual, *COURTESIES) for each in case.parsed.clauses)

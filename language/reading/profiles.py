@@ -187,7 +187,9 @@ def _votes(name: str, samples: Sequence[Sample]) -> dict[Stance, float]:
             (chance * _PRECEDENCE.get(stance, 1), stance)
             for stance, chance in stance_chances(each.parsed.clauses).items()
         ]
-        votes[max(chances, key=itemgetter(0))[1]] += 1 / len(samples)
+        stance, last = max(chances, key=itemgetter(0))[1], each.parsed.substance[-1]
+        is_open_question = last.words[0] in ("what", "which", "when", "where", "how") and "about" not in last.words
+        votes[Stance.ASK if stance == Stance.PROPOSE and is_open_question else stance] += 1 / len(samples)
     first, *rest = re.split("[-_]", name)
     for stance, names in _BY_NAME.items():
         if (first + "up" * (rest[:1] == ["up"]) + "down" * (rest[:1] == ["down"])) in names.split():
@@ -209,6 +211,7 @@ def _stances(
     if ends and votes[Stance.CLOSE] + votes[Stance.YES] < 0.5 * sum(votes.values()):
         votes = votes | {Stance.LEAVE: votes[Stance.LEAVE] + 0.5, Stance.CLOSE: 0, Stance.PROPOSE: 0, Stance.TELL: 0}
     votes = votes | {min(Stance.YES, Stance.NO, key=votes.__getitem__): 0}
+    votes |= {Stance.TELL: 0} if likeliest in (Stance.YES, Stance.NO) else {}
     most = max(votes.values())
     return {stance: (count / most) ** 0.25 for stance, count in votes.items() if count >= most / 3}
 

@@ -123,7 +123,7 @@ def _ask(case: Case) -> float:
     usual = case.profile.usual
     asks = case.some(*_PROMPTS, Move.QUESTION, Move.PROPOSE, *usual & {Move.CHECK}) * case.on_topic
     prompts = 0.7 * max(case.some(*_PROMPTS) * (not usual.isdisjoint(_PROMPTS)), case.some(*usual & {Move.CHECK}))
-    prompts = max(prompts, 0.6 * case.some(*_PROMPTS) * (Move.QUESTION in usual))
+    prompts = max(prompts, 0.6 * case.some(*_PROMPTS) * (case.profile.stance == Stance.ASK))
     nods = all(each.chance(Move.OK, Move.FILLER, Move.THANK, Move.SORRY) > 0.5 for each in case.parsed.clauses)
     return max(asks, prompts, 0.55 * (nods and Move.MORE in usual)) * case.not_held_back
 
