@@ -1,5 +1,6 @@
 """Free text, clause by clause: the general moves of each, and its numbers. This needs no domain."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,6 +13,12 @@ from .splitting import THING, Cut, masked, split, stand_in
 from .tokens import Speller, Token, tokenize
 
 MOST_CLAUSES = 60
+
+_YESES = (Move.YES, Move.OK, Move.DONE, Move.HAVE)
+_PLAIN_NO = re.compile(
+    r"\bnot (be )?(possible|available|free|open|ok|fine|good|acceptable|confirmed|work)\b|^no(body| one) (can|is)\b"
+)
+"""A false yes costs most, so these are never left to the network."""
 
 
 class Draft(NamedTuple):
@@ -84,6 +91,9 @@ def _clause(text: Draft, number: int, output: Output) -> Clause:
     ]
     tags = {origin - cut.start: output.tags[at] for at, origin in reversed(list(enumerate(text.origins[number])))}
     chances = dict(zip(MOVES, output.moves.tolist(), strict=True))
+    if _PLAIN_NO.search(" ".join(text.seen[number])):
+        chances[Move.NO] += sum(chances[move] for move in _YESES)
+        chances |= dict.fromkeys(_YESES, 0.0)
     return Clause(text.tokens[cut.start : cut.end], quantities, cut, chances, tags, output.vector)
 
 

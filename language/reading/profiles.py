@@ -40,7 +40,7 @@ class Stance(Enum):
 
 _BY_NAME = {
     Stance.YES: "accept agree grant confirm allow approve concede yield take buy sell pay book sign give yes",
-    Stance.NO: "refuse decline reject deny forbid object pass no turndown",
+    Stance.NO: "refuse decline reject deny forbid object pass no turndown unavailable",
     Stance.PROPOSE: "offer propose suggest request counter bid",
     Stance.INSIST: "insist hold",
     Stance.LEAVE: "leave quit withdraw walk hangup giveup",
@@ -120,9 +120,15 @@ def learn_profiles(domain: Domain, parser: Parser) -> list[dict[str, Profile]]:
             parameters = _parameters(domain, parser, chosen[name], some)
             adds, needs = _adds(chosen[name]), chosen[name].precondition.true
             closes, ends = bool(adds & deal), bool(adds & domain.negotiation.ends.mentioned())
+            votes = _votes(name, some)
+            # An action that needs a private fact to be false, and makes no deal, is likely to refuse.
+            wanted, unwanted = (facts & negotiator.private for facts in chosen[name].precondition.polarity())
+            votes[Stance.NO] += 0.6 * bool(
+                unwanted and not wanted and not closes and votes[Stance.YES] + votes[Stance.NO]
+            )
             chooses = any(each.is_chosen for each in parameters)
             stances = _stances(
-                _votes(name, some),
+                votes,
                 chooses=chooses,
                 closes=closes,
                 ends=ends,

@@ -96,7 +96,8 @@ def _doubt(
     """How far the `other` clause takes back the yes `at`. A firm yes says what it agrees to, as "okay" does not."""
     yes, clause, follows = clauses[at], clauses[other], other > at
     is_done = is_firm and yes.chances[Move.DONE] > 0.5
-    if sets_terms(clause) or _NO_YES.search(" ".join(clause.words)):
+    is_apart = is_done and clause.cut.sentence != yes.cut.sentence and clause.chances[Move.CONDITION] < 0.3
+    if (sets_terms(clause) and not is_apart) or _NO_YES.search(" ".join(clause.words)):
         return 1.0
     if (
         other == len(clauses) - 1

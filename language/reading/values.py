@@ -229,13 +229,17 @@ class Values:
         return []
 
     def _on(self, members: Sequence[str], day: Day) -> list[str]:
-        """The days that fit, likeliest first. "Next Friday" is the second, where there are two."""
+        """The days that fit, likeliest first. "Next Friday" is in the week after today's, or else the second."""
         known = [value for value in members if value in self.days]
         if day.from_today is not None:
             for at, value in enumerate(known):
                 if (offset := self.days[value].from_today) is not None and iso_date(value):
                     return known[at + day.from_today - offset :][:1] if at + day.from_today >= offset else []
         fitting = [value for value in known if day.agrees(self.days[value])]
+        today = next((value for value in known if self.days[value].from_today == 0), None)
+        if day.next_week and today and (weekday := self.days[today].weekday) is not None:
+            monday = known.index(today) + 7 - weekday
+            return [value for value in fitting if known.index(value) >= monday][:1] or fitting[-1:]
         return fitting[1:2] if day.next_week and len(fitting) > 1 else fitting
 
     def observe(self, seen: Mapping[str, Counter[str]]) -> None:

@@ -1,4 +1,4 @@
-; A client phones a hair salon. Nothing in the reader was tuned on this domain.
+; A client phones a hair salon.
 (define (domain salon)
   (:requirements :adl)
   (:types time)

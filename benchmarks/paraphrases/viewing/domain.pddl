@@ -1,4 +1,4 @@
-; A tenant arranges to view a flat. Nothing in the reader was tuned on this domain.
+; A tenant arranges to view a flat.
 (define (domain viewing)
   (:requirements :adl)
   (:types date)
