@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -21,8 +21,6 @@ _PLAIN = {
     **dict.fromkeys(range(0x2010, 0x2015), "-"),
 }
 _BEFORE, _AFTER = 30, 160
-_RETOLD = (b'"corrections"', b'"splits"')
-"""Beside goals, the page puts only these keys in words that their records do not hold."""
 _FIRST_GOALS = 2_000
 """These are all put in words, for the sentences that do not depend on a fact."""
 
@@ -41,11 +39,15 @@ class Excerpt(NamedTuple):
     after: str = ""
 
 
-class _Goals(msgspec.Struct, gc=False):
+class _Retold(msgspec.Struct, gc=False):
+    """The parts of a record that the page puts in words of its own."""
+
     goals: dict[str, msgspec.Raw]
+    human: Any = None
+    splits: Any = None
 
 
-_read_goals = msgspec.json.Decoder(_Goals).decode_lines
+_read_retold = msgspec.json.Decoder(_Retold).decode_lines
 _read_goal = msgspec.json.Decoder(GoalRecord).decode
 
 
@@ -98,11 +100,12 @@ class Search:
 
     def among(self, block: bytes, members: int, parse: Callable[[bytes, int], Dialogue]) -> int:
         """Those of a block's `members` that hold the text. `parse` takes a line and its position."""
-        found, is_plain = 0, not any(key in block for key in _RETOLD)
         try:
-            found, task = self._among_goals(block, members), None
+            records = _read_retold(block)
+            found, task = self._among_goals(records, members), None
+            is_plain = not any(record.human or record.splits for record in records)
         except (ValueError, RecursionError):  # Only the full decoder can read its goals.
-            is_plain, task = False, self._task
+            found, task, is_plain = 0, self._task, False
         if is_plain and not _may_hold(block, self._words):
             return found
         left = members & ~found
@@ -116,11 +119,11 @@ class Search:
             return True
         return self._text in fold("\0".join([passage.text for passage in passages(dialogue, task)]))
 
-    def _among_goals(self, block: bytes, members: int) -> int:
+    def _among_goals(self, records: list[_Retold], members: int) -> int:
         if self._goals is None:
             return 0
         found, in_goal = 0, self._goals.holds
-        for position, record in enumerate(_read_goals(block)):
+        for position, record in enumerate(records):
             for role, goal in record.goals.items() if members >> position & 1 else ():
                 if in_goal[role, bytes(goal)]:
                     found |= 1 << position
