@@ -122,7 +122,7 @@ class Scan:
             return None
         if amount == "both" and self._item(at + 1) is None and not words.at(at - 1).cues & {"take", "have", "want"}:
             return None
-        end, more, strangers = at + 1, 0, 0
+        end, more, strangers = at + 1, int(word.text == "another"), 0
         while self._item(end) is None:
             following = words.at(end)
             if "each" in following.cues and isinstance(amount, int) and self._item(end + 1) is None:

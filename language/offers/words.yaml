@@ -1,10 +1,11 @@
 # The general words of bargaining, by what they do in a sentence. Contractions are written out, as tokens have them.
 me: i, we, me, us, myself, ourselves, mine, ours, my side, my end, my group, my family, our group, our side, my way
-you: you, yourself, yours, your side, your end, your group, your family, you guys, you all, your way
+you: you, yourself, yours, your side, your end, your group, your family, you guys, your way
 take: >
   take, takes, taking, took, get, gets, getting, got, keep, keeps, keeping, kept, receive, receiving, grab, claim,
   obtain, secure, accept, accepting, end up with, settle for, settle with, do with, live with, ok with, fine with,
-  happy with, good with, go with, left with, stay with, get by with, pick up, walk away with
+  happy with, good with, go with, left with, stay with, get by with, pick up, walk away with, welcome to, retain,
+  hang on to, hold on to
 have: have, has, had, having
 want: >
   need, needs, needed, needing, want, wants, wanted, like, love, prefer, use, require, request, requesting,
@@ -18,7 +19,7 @@ all: all, every, whole, entire
 both: both
 none: no, none, zero, any
 couple: a couple, couple, a pair
-one: a, an, a single, single
+one: a, an, another, a single, single
 half: half, split, halve, divide
 rest: rest, remaining, remainder, other, others, everything else, all else, whatever is left, what is left, leftover, balance
 everything: everything

@@ -66,6 +66,7 @@ CASINO = {
     "I can't give up 2 food. You can have 1 food.": "(offer 2-1 ? ?)",
     "On the water, I get 2 and you get 1": "(offer ? 2-1 ?)",
     "Can I get one more water?": "(offer ? 2-1 ?)",
+    "I can give you all the firewood for another water": "(offer ? 2-1 0-3)",
     "I'd like 2 of each": "(offer 2-1 2-1 2-1)",
     "I get 2 food and you get 2 food": "two-readings",
     "I want 5 waters": "not-on-offer",
