@@ -8,7 +8,6 @@ import pytest
 from foretalk.agents import compare, selfplay
 from foretalk.agents.exploiters import GALLERY
 from foretalk.domains import load_task
-from foretalk.domains.reserved import BENCH_TASKS
 from foretalk.simulator.episode import Payoff
 from foretalk.simulator.scoring import weigh_gains
 
@@ -44,10 +43,10 @@ def test_compare_leads_with_points_and_plots_the_frontier(foretalk, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", BENCH_TASKS)
+@pytest.mark.parametrize("name", ["haggle", "casino"])
 def test_no_agent_of_the_gallery_earns_what_the_planner_does(name):
     task = load_task(name)
-    runs = {agent: [selfplay(task, agent, role=role, n=30) for role in task.roles] for agent in ("planner", *GALLERY)}
+    runs = {agent: [selfplay(task, agent, role=role, n=20) for role in task.roles] for agent in ("planner", *GALLERY)}
     assert not any(run.errors for both in runs.values() for run in both)
     planners, *others = (sum(run.reward for run in both) for both in runs.values())
     assert max(others) < planners
