@@ -10,6 +10,8 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -287,7 +289,8 @@ def test_convlab_meets_its_format(corpora, kind, tmp_path):
             assert {act["intent"] for acts in turn["dialogue_acts"].values() for act in acts} == {
                 act["name"] for act in act_records(own)
             }
-            assert [act["object"] for act in valued] == [arg for act in act_records(own) for arg in act["args"]]
+            arguments = groupby(valued, itemgetter("intent", "slot", "object"))  # One may stand twice in the text.
+            assert [value for (_, _, value), _ in arguments] == [arg for act in act_records(own) for arg in act["args"]]
             assert sorted(act["start"] for act in valued if "start" in act) == [span["start"] for span in own["spans"]]
 
 

@@ -212,10 +212,10 @@ def test_a_write_that_fails_half_way_leaves_the_old_corpus(foretalk, tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     done = python(
         *("-m", "foretalk.cli", "generate", "restaurant", "-n", 5000, "-o", "c.jsonl", "--force"),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (800_000, 800_000)),
     )
     assert done.returncode == 1
-    assert done.stderr.startswith("Error: c.jsonl: cannot be written: File too large; 64 of 5,000 dialogues are kept")
+    assert done.stderr.startswith("Error: c.jsonl: cannot be written: File too large; 256 of 5,000 dialogues are kept")
     assert "--resume" in done.stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == before
     foretalk("generate", "restaurant", "-n", 5000, "-o", "c.jsonl", "--resume")

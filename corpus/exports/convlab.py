@@ -5,6 +5,7 @@ import json
 import logging
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -130,6 +131,8 @@ class _Converter:
             acts[kind].append({"intent": intent, "domain": self._domain, "slot": slot, **values})
             self._acts.setdefault((kind, intent, slot), set()).add(speaker)
 
+        left = list(turn["spans"])
+        to_come = Counter(value for act in act_records(turn) for value in act["args"])
         for act in act_records(turn):
             intent, is_detail = act["name"], act["name"].startswith("detail:") and bool(act["args"])
             self._intents.setdefault(intent, f'As in "{text}"')
@@ -142,7 +145,10 @@ class _Converter:
             if not arguments:
                 add("binary", intent, name)
             for param, slot, value in arguments:
-                spans = [span for span in turn["spans"] if span["value"] == value and param in (None, span["param"])]
+                to_come[value] -= 1
+                spans = [span for span in left if span["value"] == value and param in (None, span["param"])]
+                spans = spans[:1] if to_come[value] else spans  # Arguments with one value share out its spans.
+                left = [span for span in left if span not in spans]
                 for start, end in ((span["start"], span["end"]) for span in spans):
                     add("non-categorical", intent, slot, value=text[start:end], start=start, end=end, object=value)
                 if not spans:

@@ -15,7 +15,12 @@ from foretalk.domains.reserved import BENCH_SEED
 from foretalk.language.prompting import Prompt, ToolCall, load_prompt
 from foretalk.planner import Act, ForetalkError
 
-SIDES = [(name, role) for name in bundled_tasks() for role in (0, 1)]
+QUICK = ("restaurant-large", "booking", "job", "dealornodeal")
+SIDES = [
+    pytest.param(name, role, marks=[] if name in QUICK and role else pytest.mark.slow)
+    for name in bundled_tasks()
+    for role in (0, 1)
+]
 
 
 def exported(path, to, **options):
@@ -79,7 +84,7 @@ def test_exported_calls_fit_their_schemas_and_each_has_a_result(tmp_path, name, 
 @pytest.mark.parametrize(("name", "number"), SIDES)
 def test_a_model_that_repeats_its_chat_plays_as_the_planner_did(server, tmp_path, name, number, tools):
     role = load_task(name).roles[number]
-    (planned,) = selfplay(name, role=role, n=1, output=tmp_path / "c.jsonl").dialogues
+    (planned,) = selfplay(name, Watched(name), role=role, n=1, output=tmp_path / "c.jsonl").dialogues
     (chat,) = exported(tmp_path / "c.jsonl", "messages", role=role, tools=tools)
 
     def repeat(body):
