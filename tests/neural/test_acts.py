@@ -145,7 +145,8 @@ def test_with_the_check_even_an_untrained_model_opens_with_an_option_and_offers_
         assert not selfplay(data.task, Unworded(), "planner", role=role, n=3, max_turns=6).errors
     assert len(said) == agent.counts["turns"] > 5
     for goal, options, steps in said:
-        assert all(act in options for act in steps[:1] if act.kind == "move" and act.name != "offer")
+        assert all(act in options for act in steps[:1] if act.kind == "move" and "points" not in goal)
+        assert all(act in options for act in steps if act.name == "accept")
         for offer in (act for act in steps if act.name == "offer"):
             points = zip(goal["points"].values(), offer.args, strict=True)
             assert sum(each.get(value, max(each.values())) for each, value in points) >= goal["walk_away"]

@@ -74,26 +74,26 @@ def choose(acts: Acts, logits: Tensor, drafts: Sequence[Draft]) -> Tensor:
     return pick(logits.masked_fill(acts.kinds != kinds[:, None], -math.inf), draws[:, 1])
 
 
+def _options_tell(draft: Draft, move: Move, ends: bool, bargains: bool) -> bool:
+    """Whether the view's options say if the move is allowed now."""
+    if bargains:  # They list only some of a bargain's offers and talk.
+        return ends
+    if any(act.kind == "move" or act.name in (asides.TELL, asides.CORRECT) for act in draft.acts):
+        return False
+    return bool(draft.view.unclear) if move.is_detail else move != START or not draft.steps
+
+
 def check(acts: Acts, drafts: Sequence[Draft], moves: Tensor, within_limit: Tensor) -> tuple[Tensor, Tensor]:
     """The rows [R] whose move fails, and the moves to draw from again [R, M]. A failed move in `moves` becomes 0.
 
-    Any move must be `within_limit` [N, M], and a turn's first move, unless it is an offer, must be among the view's
-    options. If the model knows none of those, the draft gets one at random.
+    A move must be `within_limit` [N, M] and, where they can tell, among the view's options. If the model knows none of
+    those, the draft gets one at random.
     """
     rows, masks = [], []
-    fits = within_limit.gather(1, moves[:, None])[:, 0].tolist()
-    offers = acts.offered.any(0)[moves].tolist()
+    fits, ends = within_limit.gather(1, moves[:, None])[:, 0].tolist(), acts.final[acts.kinds[moves]].tolist()
     for row, (draft, number) in enumerate(zip(drafts, moves.tolist(), strict=True)):
         move, mask = acts.inventory[number], within_limit[row]
-        in_view = not any(act.kind == "move" for act in draft.acts)  # The options hold until the turn's first move.
-        tells = any(act.name in (asides.TELL, asides.CORRECT) for act in draft.acts)  # That may open further moves.
-        if (
-            not in_view
-            or tells
-            or offers[row]
-            or (not draft.view.unclear and move.is_detail)
-            or (draft.steps and not number)
-        ):
+        if not _options_tell(draft, move, ends[row], acts.has_offers):
             if fits[row] or not number:
                 continue
         else:

@@ -116,6 +116,7 @@ class Acts(Repertoire):
             self.register_buffer(name, torch.from_numpy(table), persistent=False)
         self.register_buffer("needs", torch.zeros(len(moves), goals.width))
 
+        self.has_offers = bool(self.offered.any())
         self._echo_count = int(self.echoes.max()) + 1
         features = 2 * self.lookups.shape[1] + 2 * self.predicates.shape[1] + self._echo_count + 2 * slots**2
         features += _POINT_FEATURES * self.has_points
