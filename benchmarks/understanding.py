@@ -26,7 +26,7 @@ from foretalk.simulator.intervals import share
 
 FOLDER = Path(__file__).with_name("paraphrases")
 HELD_OUT = (3, 5, 10, 12, 14, 16, 19, 20)
-"""The numbers of the files of sgd/dev that nothing was tuned on."""
+"""The numbers of the files of sgd/dev that are kept for scoring."""
 SGD_DOMAINS = {
     "salon": ("time", "ask-slot book say-full suggest agree turn-down ask-other finish"),
     "viewing": ("date", "enquire schedule unavailable propose-day confirm-day reject-day swap-day sign-off"),

@@ -19,6 +19,8 @@ _PLAIN_NO = re.compile(
     r"\bnot (be )?(possible|available|free|open|ok|fine|good|acceptable|confirmed|work)\b|^no(body| one) (can|is)\b"
 )
 """A false yes costs most, so these are never left to the network."""
+_PLAIN_YES = re.compile(r"that (works|(would|will) work|is (fine|good|ok|better))( for (me|us))?( too| as well)?")
+"""The network takes "too" for insisting, and "better" for a change."""
 
 
 class Draft(NamedTuple):
@@ -94,6 +96,8 @@ def _clause(text: Draft, number: int, output: Output) -> Clause:
     if _PLAIN_NO.search(" ".join(text.seen[number])):
         chances[Move.NO] += sum(chances[move] for move in _YESES)
         chances |= dict.fromkeys(_YESES, 0.0)
+    elif _PLAIN_YES.fullmatch(" ".join(text.seen[number])):
+        chances = dict.fromkeys(MOVES, 0.0) | {Move.YES: 1.0}
     return Clause(text.tokens[cut.start : cut.end], quantities, cut, chances, tags, output.vector)
 
 

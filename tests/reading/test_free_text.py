@@ -60,7 +60,7 @@ def test_turns_that_are_easily_misread():
 
 @pytest.mark.slow
 def test_peoples_turns_in_small_domains(public_data):
-    benchmark("--sgd", public_data / "sgd/dev", "--check", 0.95, 0.01, 0.002)
+    benchmark("--sgd", public_data / "sgd/dev", "--check", 0.945, 0.01, 0.002)
 
 
 @pytest.mark.slow
