@@ -1,6 +1,6 @@
 """The acts that every task has with no declaration: asides, which change no state, and talk about details."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ..planner.task import Act
 
@@ -29,6 +29,9 @@ CORRECT = "detail:correct"
 READ_BACK = "detail:read-back"
 
 
-def last_move(acts: Iterable[Act]) -> Act | None:
+def last_move(acts: Sequence[Act]) -> Act | None:
     """A turn's `act`: the last of its acts that is an action of the domain."""
-    return next((act for act in reversed(tuple(acts)) if act.kind == "move"), None)
+    for act in reversed(acts):
+        if ":" not in act.name or act.kind == "move":
+            return act
+    return None
