@@ -197,4 +197,6 @@ def _traced(match: Match, offsets: Sequence[int]) -> Match:
 
 
 def _meaning(acts: Sequence[Act]) -> list[Act]:
-    return [act for act in acts if act.kind != "aside"]
+    """A turn's moves in their order, after its details in any."""
+    details = sorted((act for act in acts if act.kind == "detail"), key=str)
+    return details + [act for act in acts if act.kind == "move"]

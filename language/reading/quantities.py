@@ -149,7 +149,7 @@ def _clock(words: Sequence[str], at: int) -> Quantity | None:
 
 
 def _in_half(minutes: frozenset[int], half: str) -> frozenset[int]:
-    return frozenset(each % 720 + 60 * _HALVES[half] if len(minutes) > 1 else each for each in minutes)
+    return frozenset(each % 720 + 60 * _HALVES[half] if len(minutes) > 1 or each < 720 else each for each in minutes)
 
 
 def _plain(words: Sequence[str], at: int) -> Quantity | None:

@@ -20,6 +20,7 @@ def words(text):
         ("half past seven in the evening", "time", None, ["19:30"]),
         ("evening 6:15", "time", None, ["18:15"]),
         ("quarter to one", "time", None, ["00:45", "12:45"]),
+        ("06:30 PM", "time", None, ["18:30"]),
         ("12 am", "time", None, ["00:00"]),
         ("12 noon", "time", None, ["12:00"]),
         ("19 : 30", "time", None, ["19:30"]),
