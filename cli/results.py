@@ -114,7 +114,7 @@ def print_bench(bench: "Bench") -> None:
         "In brackets: 95% intervals.\n"
     )
     columns = {"Valid deals": "valid"} | ({f"pass^{trials}": f"pass^k.{trials}"} if trials > 1 else {})
-    rows = [["", "Reward", "planner's", "random's", *columns, "planner's", "Read exactly", "Trained on"]]
+    rows = [["", "Reward", "planner's", "random's", *columns, "planner's deals", "Read exactly", "Trained on"]]
     for (domain, role, results), run in zip(bench.parts, runs, strict=True):
         rewards = (each.estimates[f"reward.{role}"].format(".2f") for each in results.values())
         shares = (run.estimates[name].format(".0%") for name in columns.values())
