@@ -107,7 +107,7 @@ class DomainReferee(Referee[DomainEpisode]):
         is_usual = (
             ~(played.dead_ends | played.endless | played.drawn.bound) & (lengths > 0) & (lengths <= self.max_turns)
         )
-        endings = np.stack([lengths, played.agreed, played.feasible, *rungs], axis=1)
+        endings = np.stack([lengths, played.agreed, played.feasible, *rungs], axis=1).astype(np.int64)
         return Rehearsal(played.numbers, endings, is_usual, partial(self._run.encoder.lines, played))
 
     def options(self, episode: DomainEpisode) -> Callable[[], tuple[Act, ...]]:

@@ -24,6 +24,7 @@ _Pick = Callable[[tuple[str | None, ...]], object]
 _Known = tuple[tuple[str, str], ...]
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"\w+(?:['\u2019-]\w+)*")
+_MOST_REMEMBERED = 1 << 16
 _MOST_SCANNED = 4
 _MOST_INDEXED = 1_000_000
 _MAY_BE_MOVES = frozenset([ACKNOWLEDGE, THANK, BYE, GREET])
@@ -69,12 +70,24 @@ class TemplateReader:
         self._indexed = 0
         self.synonyms = Memo(partial(find_synonyms, domain))
         self._parses = Memo(self._parse)
+        self._plain: dict[tuple[int, str, int], tuple[Reading, Allowed]] = {}
+        """Texts that are one move. Each entry holds the allowed moves, so that their id is not reused."""
 
     def read(self, heard: Heard, text: str | None = None) -> Reading | Unclear | None:
         """None unless templates give the text, and what they say can be said now. `text` replaces the one heard."""
+        key = heard.role, heard.text if text is None else text, id(heard.allowed)
+        if plain := self._plain.get(key):
+            return plain[0]
+        reading = self._read(heard, key[1])
+        if isinstance(reading, Reading) and reading.act and len(reading.acts) == 1 and not self._domain.details:
+            self._plain = self._plain if len(self._plain) < _MOST_REMEMBERED else {}
+            self._plain[key] = reading, heard.allowed
+        return reading
+
+    def _read(self, heard: Heard, text: str) -> Reading | Unclear | None:
         known = tuple(each for each in heard.details.items() if each[0] in self._open) if heard.details else ()
         found: list[tuple[tuple[Act, ...], tuple[Span, ...]]] = []
-        parses = self._parses[heard.role, heard.text if text is None else text, known]
+        parses = self._parses[heard.role, text, known]
         for reworded in (False, True):
             found = found or [each for parse in parses for each in self._fit(heard, parse, heard.allowed, (), reworded)]
         if not found:
