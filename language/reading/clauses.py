@@ -19,6 +19,9 @@ _PLAIN_NO = re.compile(
     r"\bnot (be )?(possible|available|free|open|ok|fine|good|acceptable|confirmed|work)\b|^no(body| one) (can|is)\b"
 )
 """A false yes costs most, so these are never left to the network."""
+_PLAIN_STALL = re.compile(
+    r"((just|give me) )?((a|one|2) (moment|second|sec|minute|min)s?)( please)?|i will (have a look|find out)"
+)
 _PLAIN_YES = re.compile(r"that (works|(would|will) work|is (fine|good|ok|better))( for (me|us))?( too| as well)?")
 """The network takes "too" for insisting, and "better" for a change."""
 
@@ -98,6 +101,8 @@ def _clause(text: Draft, number: int, output: Output) -> Clause:
         chances |= dict.fromkeys(_YESES, 0.0)
     elif _PLAIN_YES.fullmatch(" ".join(text.seen[number])):
         chances = dict.fromkeys(MOVES, 0.0) | {Move.YES: 1.0}
+    elif _PLAIN_STALL.fullmatch(" ".join(text.seen[number])):
+        chances = dict.fromkeys(MOVES, 0.0) | {Move.STALL: 1.0}
     return Clause(text.tokens[cut.start : cut.end], quantities, cut, chances, tags, output.vector)
 
 
