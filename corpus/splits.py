@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..planner.search.masks import Luck, Numbers
+from ..planner.search.masks import Numbers, Random64
 from ..runtime.errors import ForetalkError
 
 PARTS = ("train", "validation", "test")
@@ -27,14 +27,14 @@ def split_shares(split: str | Sequence[float]) -> list[float]:
     return [size / sum(sizes) for size in sizes]
 
 
-def assign_parts(digest: Luck, shares: list[float]) -> Numbers:
+def assign_parts(digest: Random64, shares: list[float]) -> Numbers:
     """Each dialogue's part. It depends on its key alone, so no seed puts a test key into training."""
     position = (digest >> np.uint64(11)) / (1 << 53)
     last = max(part for part, share in enumerate(shares) if share)
     return np.minimum(np.searchsorted(np.cumsum(shares), position, side="right"), last)
 
 
-def tagged_keys(keys: Luck, parts: Numbers) -> bytes:
+def tagged_keys(keys: Random64, parts: Numbers) -> bytes:
     """Each dialogue's key, with the number of its part in the two lowest bits."""
     return (keys & ~_PART_BITS | parts.astype(np.uint64)).tobytes()
 
@@ -42,7 +42,7 @@ def tagged_keys(keys: Luck, parts: Numbers) -> bytes:
 def share_seen_in_training(tagged: Path) -> float | None:
     """From a file of `tagged_keys`, the share of test dialogues whose key a training dialogue has too."""
 
-    def keys_of(part: str) -> Iterator[Luck]:
+    def keys_of(part: str) -> Iterator[Random64]:
         with tagged.open("rb") as file:
             while len(keys := np.fromfile(file, np.uint64, _KEYS_AT_ONCE)):
                 yield keys[keys & _PART_BITS == PARTS.index(part)] & ~_PART_BITS

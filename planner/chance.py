@@ -34,8 +34,5 @@ def random_at(streams: Random64, position: int | np.ndarray) -> Random64:
     return _mix(streams + (np.atleast_1d(position).astype(np.uint64) + np.uint64(1)) * _GOLDEN)
 
 
-luck_at = random_at
-
-
 def happens(random: Random64, chance: float) -> Flags:
     return random >> np.uint64(11) < np.uint64(round(chance * (1 << 53)))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...planner.chance import luck_at
+from ...planner.chance import random_at
 from ...planner.play import Played
-from ...planner.search.masks import Luck, Numbers
+from ...planner.search.masks import Numbers, Random64
 from ..task import Options
 from .ambiguity import Situations
 from .encoding import Encoder
@@ -30,16 +30,16 @@ class _Batch:
     def lines(self, positions: Numbers | None = None) -> Iterator[tuple[bytes, int]]:
         return self.encoder.lines(self.played, positions)
 
-    def scenario_keys(self) -> Luck:
-        digest = luck_at(np.zeros(len(self.numbers), np.uint64), 0)
+    def scenario_keys(self) -> Random64:
+        digest = random_at(np.zeros(len(self.numbers), np.uint64), 0)
         for chunk in np.packbits(self.played.scenarios, axis=0):
-            digest = luck_at(digest ^ chunk, 0)
+            digest = random_at(digest ^ chunk, 0)
         return digest
 
-    def act_keys(self) -> Luck:
-        digest = luck_at(np.zeros(len(self.numbers), np.uint64), 0)
+    def act_keys(self) -> Random64:
+        digest = random_at(np.zeros(len(self.numbers), np.uint64), 0)
         for acts in self.played.acts:
-            digest = np.where(acts < 0, digest, luck_at(digest ^ acts.astype(np.uint64), 0))
+            digest = np.where(acts < 0, digest, random_at(digest ^ acts.astype(np.uint64), 0))
         return digest
 
 

@@ -16,7 +16,6 @@ Flags = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 Random64 = NDArray[np.uint64]
 """Random 64-bit numbers."""
-Luck = Random64
 DialogueSet = int
 """A mask: bit i stands for dialogue i of a batch."""
 

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ....planner.chance import luck_at
-from ....planner.search.masks import Luck
+from ....planner.chance import random_at
+from ....planner.search.masks import Random64
 from ....simulator import View
 from .vocabulary import END, ME, PAD, PARTNER, UNKNOWN
 
@@ -24,11 +24,11 @@ class Chance(NamedTuple):
     """How each row of a batch is sampled. A row's text does not depend on the other rows."""
 
     temperatures: Sequence[float]
-    luck: Luck
+    luck: Random64
 
     def draws(self, number: int) -> Tensor:
         """Each row's `number`-th random number, strictly between 0 and 1."""
-        return torch.from_numpy(((luck_at(self.luck, number) >> np.uint64(41)).astype(np.float32) + 0.5) / 2**23)
+        return torch.from_numpy(((random_at(self.luck, number) >> np.uint64(41)).astype(np.float32) + 0.5) / 2**23)
 
 
 def chance_of(views: Sequence[View], temperatures: Sequence[float]) -> Chance:

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from .....domains import asides
 from .....planner import Act
-from .....planner.chance import luck_at
+from .....planner.chance import random_at
 from ..decoding import Chance
 from ..vocabulary import Vocabulary
 from .ear import Ear, Sounds
@@ -113,7 +113,7 @@ class LearntVoice(Voice):
                 break
             temperatures = [max(chance.temperatures[row], min(tried, 1)) for row in rows]
             sketches = self.writer.write(
-                [scripts[row] for row in rows], Chance(temperatures, luck_at(chance.luck[rows], tried))
+                [scripts[row] for row in rows], Chance(temperatures, random_at(chance.luck[rows], tried))
             )
             usual = {
                 row: sketch
