@@ -370,7 +370,7 @@ def test_hugging_face_loads_parquet_and_messages(corpora, tmp_path):
     records = list(corpus.read(corpora["awkward"]))
     for loaded, text, record, line in zip(turns, texts, records, json_lines(tmp_path / "m.jsonl"), strict=True):
         assert [{key: turn[key] for key in ("role", "text", "act", "spans")} for turn in loaded] == record["turns"]
-        assert text == "".join(
-            f"<|im_start|>{each['role']}\n{each['content']}<|im_end|>\n" for each in line["messages"]
-        )
+        system, _, chat = text.partition("<|im_end|>\n")  # The template adds a system message of its own.
+        assert system.startswith("<|im_start|>system")
+        assert chat == "".join(f"<|im_start|>{x['role']}\n{x['content']}<|im_end|>\n" for x in line["messages"])
     assert list(corpus.read(tmp_path / "again.parquet")) == records

@@ -422,6 +422,9 @@ def test_a_real_server_accepts_the_prompts_and_its_model_is_understood():
         selfplay(RESTAURANT, spec, role="customer", n=1, max_turns=3),
         selfplay("dealornodeal", spec, spec, n=1, max_turns=2),
     ]
-    assert [run.errors for run in runs] == [[], [], []]
+    # A model this small may ramble past the token limit. The server itself must refuse nothing.
+    assert [error for run in runs for error in run.errors if "ran out of tokens" not in error["cause"]] == []
     turns = [turn for dialogue in runs[0].dialogues for turn in dialogue["turns"]]
-    assert any(turn["act"] for turn in turns if turn["role"] == "server")
+    replies = [turn for turn in turns if turn["role"] == "server"]
+    assert any("why" not in turn for turn in replies)
+    assert all(turn["usage"]["prompt_tokens"] > turn["usage"]["completion_tokens"] > 0 for turn in replies)

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -210,7 +211,8 @@ def test_rasa_has_an_intent_and_rules_for_a_turn_that_keeps_the_floor(tmp_path):
         for d in corpus.read(path)
         for t in d["turns"]
     )
-    joined = {"__".join(names) for names in spoken if len(names) > 1}
+    counts = Counter("__".join(names) for names in spoken if len(names) > 1)
+    joined = {name for name, count in counts.items() if count > 1}  # Rasa needs two examples of an intent.
     domain = yaml.safe_load((tmp_path / "bot/domain.yml").read_text(encoding="utf-8"))
     assert joined
     assert joined <= {name for each in domain["intents"] for intent in each for name in intent.split("+")}
