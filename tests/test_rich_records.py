@@ -205,7 +205,7 @@ def test_a_bargain_goes_through_every_export(name, tmp_path):
 @pytest.mark.slow
 def test_rasa_has_an_intent_and_rules_for_a_turn_that_keeps_the_floor(tmp_path):
     corpus.generate("restaurant-large", path := tmp_path / "c.jsonl", 50)
-    corpus.export(path, "rasa", tmp_path / "bot", role="customer")
+    corpus.export(path, "rasa", tmp_path / "bot", role="server")
     spoken = (
         [act["name"] for act in t.get("acts", ()) if ":" not in act["name"]]
         for d in corpus.read(path)
@@ -216,7 +216,7 @@ def test_rasa_has_an_intent_and_rules_for_a_turn_that_keeps_the_floor(tmp_path):
     domain = yaml.safe_load((tmp_path / "bot/domain.yml").read_text(encoding="utf-8"))
     assert joined
     assert joined <= {name for each in domain["intents"] for intent in each for name in intent.split("+")}
-    assert any("__" in name for name in domain["responses"])
+    assert "call__request" in (tmp_path / "bot/data/rules.yml").read_text(encoding="utf-8")
 
 
 LOAD = """

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from chat_server import Answer, Server
 
-from foretalk.agents import TextEnv
+from foretalk import corpus
+from foretalk.agents import TextEnv, selfplay
 
 pytestmark = pytest.mark.slow
 
@@ -42,6 +43,15 @@ out = GRPOEnv("restaurant").rollout([sys.argv[2]] * 2, Trainer())
 ids, mask, decode = out["completion_ids"][1], out["env_mask"][1], Trainer.tokenizer.decode
 own = decode([each for each, sampled in zip(ids, mask, strict=True) if sampled])
 print(json.dumps({"all": decode(out["prompt_ids"][1] + ids), "own": own, "rewards": out["referee_reward"]}))
+"""
+
+LOAD = """
+import json, sys
+from datasets import load_dataset
+from foretalk import corpus
+files = {"train": sys.argv[1], "test": sys.argv[2]}
+loaded = load_dataset("json", data_files=files, features=corpus.dataset_features(sys.argv[1]), cache_dir=sys.argv[3])
+print(json.dumps([len(loaded["train"]), [row["error"]["role"] for row in loaded["test"]]]))
 """
 
 
@@ -118,3 +128,14 @@ def test_verifiers_plays_the_same_chat_and_records_the_reward(tmp_path, planned)
     (trace,) = json.loads(traces.read_text(encoding="utf-8"))["traces"]
     assert server.requests[-1]["messages"] == chat[:-1]
     assert trace["rewards"]["referee"]["score"] == reward
+
+
+def test_with_its_features_a_generated_and_a_self_played_file_load_together(tmp_path):
+    class Broken:
+        def reply(self, view):
+            raise RuntimeError("lost")
+
+    corpus.generate("restaurant", tmp_path / "generated.jsonl", 5)
+    selfplay("restaurant", Broken, n=2, output=tmp_path / "played.jsonl")
+    printed = run("-c", LOAD, tmp_path / "generated.jsonl", tmp_path / "played.jsonl", tmp_path / "cache")
+    assert json.loads(printed) == [5, ["customer", "customer"]]
