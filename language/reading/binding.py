@@ -20,6 +20,10 @@ _PERSONS = {"i": "me", "me": "me", "we": "me", "us": "me", "mine": "me", "you": 
 _OTHER = {"me": "you", "you": "me"}
 _GIVING = word_set("give giving offer trade swap exchange leave spare hand")
 _GETTING = word_set("take taking get have keep want need like use grab")
+_UNABLE = (["i", "can", "not"], ["we", "can", "not"])
+"""A clause that begins so denies its values, even where the network does not know its verb."""
+_BOUNDS = word_set("than above below over under past beyond before after wait")
+"""After these a value is a limit or a hope, and is not denied."""
 
 
 class Parameter(NamedTuple):
@@ -70,7 +74,9 @@ def named_in(parsed: Parsed) -> list[Named]:
             before = before[:-1] if before[-1:] in (("at",), ("on",), ("for",)) else before
             is_replaced = any(before[-len(cue) :] == cue for cue in _REPLACED)
             is_origin = before[-1:] == ("from",) and mention.quantity is not None and "to" in clause.words
-            denied = is_replaced or is_origin or (clause.chance(Move.NO, Move.LACK) > 0.5 and not _turns_round(before))
+            is_unable = list(before[:3]) in _UNABLE and _BOUNDS.isdisjoint(before)
+            refuses = is_unable or clause.chance(Move.NO, Move.LACK) > 0.5
+            denied = is_replaced or is_origin or (refuses and not _turns_round(before))
             in_passing = (
                 clause.chance(Move.INFORM, Move.CHAT, Move.GREET, Move.THANK, Move.FILLER, Move.MORE) > 0.6
                 and len(clause.words) > 2

@@ -38,7 +38,7 @@ def test_one_dialogue_each_gives_the_usual_interval_and_one_person_none():
 
 def test_unclear_texts_are_no_turns_and_ratings_are_counted(study, file, foretalk):
     visitor = study(lift(("pick: [1, 3]", "chance: 1"), ("chance: 0.4", "chance: 1")), ["planner"])()
-    page = visitor.send(visitor.finish(visitor.say(visitor.join(), "Eh?")), "/rate", rating=2)
+    page = visitor.send(visitor.finish(visitor.say(visitor.join(), "Blorp.")), "/rate", rating=2)
     visitor.finish(page)
     found = json.loads(foretalk("ratings", file, "--json").stdout)["agents"]["planner"]
     assert [found[key] for key in ("dialogues", "ratings", "turns", "unclear.person")] == [2, 1, 2, 0.5]

@@ -160,7 +160,7 @@ def test_waits_have_one_distribution_whoever_speaks():
 def test_a_restart_keeps_the_dialogue_and_asks_again_for_a_lost_reply(study, file, exported):
     asked, release = threading.Event(), threading.Event()
     visitor = study(lift(), {"a": Scripted(lambda view: asked.set() or release.wait(30))})()
-    page = visitor.send(visitor.join(), "/say", text="Eh?")
+    page = visitor.send(visitor.join(), "/say", text="Blorp.")
     assert "2 tries left" in page
     offer = page.examples[0]
     assert visitor.post("/say", step="1.1", text=offer).phase == "wait"
@@ -170,7 +170,7 @@ def test_a_restart_keeps_the_dialogue_and_asks_again_for_a_lost_reply(study, fil
     visitor.url = study(lift(), {"a": PlannerAgent})().url
     release.set()
     after = visitor.settle(visitor.get())
-    assert (after.goal, after.messages[:2], len(after.messages)) == (page.goal, ["Eh?", offer], 3)
+    assert (after.goal, after.messages[:2], len(after.messages)) == (page.goal, ["Blorp.", offer], 3)
     visitor.finish(after)
     assert exported()[0]["human"]["rating"] is None
 
@@ -192,12 +192,12 @@ def test_repeated_or_bad_forms_change_nothing(study, file, exported):
     visitor = study(lift(), ["planner"])()
     start = visitor.join()
     for _ in range(2):
-        page = visitor.send(start, "/say", text="Eh?")
+        page = visitor.send(start, "/say", text="Blorp.")
     assert visitor.send(page, "/say", text=" \0 ").status == 400
     assert visitor.send(page, "/say", text="x" * 501).status == 413
     assert visitor.send(page, "/say", text="x" * 20_000).status == 413
     assert visitor.get("/say", b"step=1.1&text=%ff").status == 400
-    assert visitor.send(page, "/rate", rating=5).messages == visitor.post("/join").messages == ["Eh?"]
+    assert visitor.send(page, "/rate", rating=5).messages == visitor.post("/join").messages == ["Blorp."]
     page = visitor.finish(page)
     for rating in ("", 0, 6, "2.5", "²"):
         assert visitor.send(page, "/rate", rating=rating).status == 400
@@ -212,7 +212,7 @@ def test_leaving_and_unclear_turns_count_as_no_deal(study, file, exported):
     assert "You left" in page
     page = visitor.send(page, "/rate")
     for _ in range(3):
-        page = visitor.send(page, "/say", text="Eh?")
+        page = visitor.send(page, "/say", text="Blorp.")
     assert "were not understood" in page
     found = read_ratings(file).agents["planner"]
     assert (found.outcomes, found.left, found.estimates["claimed"].value) == ({"error": 1, "unclear": 1}, 1, 0)
@@ -323,7 +323,7 @@ def play_a_script(visitor):
     page = visitor.join()
     for rating, comment in ((5, MARKUP), (2, "")):
         page = visitor.send(visitor.finish(page), "/rate", rating=rating, comment=comment)
-    visitor.send(visitor.send(visitor.send(page, "/leave"), "/rate"), "/say", text="Eh?")
+    visitor.send(visitor.send(visitor.send(page, "/leave"), "/rate"), "/say", text="Blorp.")
 
 
 @pytest.mark.parametrize("stored", [False, True])
@@ -345,7 +345,7 @@ def test_a_file_of_format_1_opens_whole(study, file, stored, exported):
         domain, reader = stored_domain(file, store.meta), store.meta["options"]["understanding"]
     with closing(Study(domain, ["planner", "random"], file)) as continued:
         row, episode = (sitting := continued.sitting(1)).row, sitting.episode
-        assert (row.position, episode.unclear, episode.outcome) == (4, ("Eh?",), None)
+        assert (row.position, episode.unclear, episode.outcome) == (4, ("Eh?" if stored else "Blorp.",), None)
         drawn = domain.draw(store.seed, range(1, 4)).T.astype(int).tolist()
         assert drawn == [[bit for goal in each["goals"].values() for bit in goal["vector"]] for each in dialogues]
     with closing(Store(file)) as store:
