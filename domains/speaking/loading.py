@@ -264,9 +264,3 @@ def _stock_templates(details: Details, role: int) -> dict[Cue, list[Template]]:
                     cue = Cue(name, tuple(detail.name for detail in group))
                     found[cue] = [scope.template(Written(text, STOCK), name, (), extra) for text in texts]
     return found
-
-
-def stock_phrasing(roles: tuple[str, str]) -> Phrasing:
-    """The built-in wording of asides, for a task that has no templates of its own."""
-    details = Details()
-    return Phrasing(roles, {}, lambda kind: (), {}, details, (None, None), ({}, {}), partial(_stock_templates, details))
